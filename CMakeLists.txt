@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.25)
+project(tway VERSION 0.1.0 DESCRIPTION "A SIMD and GPU engine for combinatorial testing" LANGUAGES CXX)
+
+option(TWAY_CUDA "Build the CUDA back end if a toolkit is found" ON)
+option(TWAY_MPI "Build tway-mpi if MPI is found" ON)
+option(TWAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TWAY_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(TWAY_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Fused multiply-add would make displayed figures depend on the instruction set.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${TWAY_WERROR}>>:-Werror>"
+  # g++ 12 reports these inside correct standard library code (GCC bugs 105329 and 106199).
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-stringop-overread>")
+
+find_package(fmt REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+add_library(tway STATIC)
+add_library(tway::tway ALIAS tway)
+set_target_properties(tway PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_features(tway PUBLIC cxx_std_20)
+target_include_directories(tway PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>)
+
+# What the project's own code sees beyond the public headers.
+add_library(tway_internal INTERFACE)
+target_include_directories(tway_internal INTERFACE host/include host ${PROJECT_SOURCE_DIR})
+target_compile_definitions(tway_internal INTERFACE TWAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tway_internal INTERFACE fmt::fmt OpenMP::OpenMP_CXX)
+target_link_libraries(tway PRIVATE tway_internal)
+
+# Adds the calling folder's sources to the library.
+function(tway_add_folder)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  target_sources(tway PRIVATE ${sources})
+endfunction()
+
+# Adds every folder below the calling one that has a CMakeLists.txt.
+function(tway_add_subfolders)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+include(cmake/cuda.cmake)
+add_subdirectory(host)
+add_subdirectory(cpu_fallback)
+add_subdirectory(kernels)
+if(TWAY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TWAY_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,1 @@
+# Turns the CUDA language on where a toolkit is found.
