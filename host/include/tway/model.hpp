@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tway/context.hpp"
+#include "tway/rows.hpp"
+#include "tway/suite.hpp"
+
+namespace tway {
+
+namespace model {
+struct Constraints;
+}
+
+struct ModelValue {
+  /// As a suite spells it, so with the prefix of a negative value.
+  std::string name;
+  /// Further names, which take turns with the first in generated rows.
+  std::vector<std::string> aliases{};
+  /// Counts only among ties.
+  std::uint32_t weight = 1;
+  /// A row holds at most one negative value, and then earns only the combinations that hold it.
+  bool negative = false;
+};
+
+struct ModelParameter {
+  std::string name;
+  /// At least one is not negative.
+  std::vector<ModelValue> values;
+  /// PICT's `$Name`: the constraints set it, and it is in no required combination.
+  bool result = false;
+};
+
+/// Parameters with a strength of their own.
+struct Group {
+  /// In rising order.
+  std::vector<Column> columns;
+  /// Empty: the strength of the job, or the size of the group if that is less.
+  std::optional<int> strength{};
+};
+
+/// What a test may consist of. In rows, cell x of column c means parameters[c].values[x].
+struct Model {
+  std::vector<ModelParameter> parameters{};
+  /// Variable strength: every combination of a group's strength inside it is required.
+  std::vector<Group> groups{};
+  /// PICT's sub-models: each row of one acts as a single value among the other parameters.
+  std::vector<Group> submodels{};
+  /// The strength that the file states, if any.
+  std::optional<int> strength{};
+  /// Rows to extend (ACTS's [Test Set]), which may be partial or invalid, and the line of each.
+  Rows test_set{};
+  std::vector<std::size_t> test_set_lines{};
+  /// Null if there are none. They belong to the parameters and values as these were read.
+  std::shared_ptr<const model::Constraints> constraints{};
+  /// Whether letter case tells names and values apart.
+  bool case_sensitive = false;
+  /// The file's name, for messages.
+  std::string source{};
+
+  [[nodiscard]] std::vector<std::uint32_t> value_counts() const;
+  [[nodiscard]] bool has_negative_values() const;
+  /// The parameters as a suite lists them: each value under its first name.
+  [[nodiscard]] std::vector<Parameter> suite_parameters() const;
+};
+
+enum class ModelFormat { kAuto, kPict, kActs, kActsXml, kCtwedge, kDimacs, kShape };
+
+struct ModelOptions {
+  ModelFormat format = ModelFormat::kAuto;
+  /// Of the file, as iconv names it. Empty means UTF-8.
+  std::string encoding{};
+  /// PICT's /d, /a, /n and /c.
+  char value_separator = ',';
+  char alias_separator = '|';
+  char negative_prefix = '~';
+  bool case_sensitive = false;
+  /// As PICT does, skip a rule with an unknown parameter and let an unknown value match nothing.
+  /// Each gets a note instead of an error.
+  bool lenient = false;
+};
+
+/// "auto", "pict", "acts", "acts-xml", "ctwedge", "dimacs" or "shape"; else throws InputError.
+ModelFormat parse_model_format(std::string_view name);
+
+/// Reads UTF-8 text; `source` names it in messages. Throws InputError for a faulty model or one
+/// with no valid row, and ResourceError past a limit. Values that can never occur get a note.
+Model parse_model(std::string_view text, std::string_view source = "model",
+                  const ModelOptions& options = {}, const Context& context = {});
+
+/// Reads a file, standard input for "-", or a shape such as "2^3 5" if no file has that name.
+Model read_model(const std::filesystem::path& file_or_shape, const ModelOptions& options = {},
+                 const Context& context = {});
+
+}  // namespace tway
