@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tway/context.hpp"
+#include "tway/outcome.hpp"
+#include "tway/rows.hpp"
+
+namespace tway {
+
+struct Model;
+
+/// Rows that were run, each with its outcome. With a model, columns and values are the model's.
+struct Results {
+  Rows rows{};
+  std::vector<Outcome> outcomes{};
+};
+
+enum class Score {
+  /// The default: a few minimal combinations that together explain the failures.
+  kExplain,
+  /// The paper's method: closed frequent sets of the failed rows, ranked by one of these contrasts.
+  kTarantula,
+  kGrowth,
+  kOchiai,
+};
+
+struct LocateOptions {
+  /// The size of the largest combination sought.
+  int strength = 4;
+  Score score = Score::kExplain;
+  /// The fewest failed rows that a candidate must hold.
+  std::size_t min_support = 1;
+  /// The chance that a row which holds a culprit passes all the same; at least 0 and below 1.
+  double masking = 0;
+  /// The most follow-up rows to run or suggest.
+  std::size_t max_runs = 1000;
+  std::uint64_t seed = 0;
+  /// May be null. Follow-up rows are valid under it.
+  const Model* model = nullptr;
+};
+
+struct Candidate {
+  /// A cell for each column: kUnset outside the combination.
+  std::vector<Value> values{};
+  /// The rows that hold the combination, flaky ones aside.
+  std::size_t failed = 0;
+  std::size_t passed = 0;
+  double score = 0;
+  /// For a rival: the position of the cause whose failures it explains as well.
+  std::optional<std::size_t> rival_of{};
+  /// For a rival: the model allows no row that would tell it from that cause.
+  bool inseparable = false;
+
+  bool operator==(const Candidate&) const = default;
+};
+
+struct Diagnosis {
+  /// Best first. By default: the causes, then their rivals.
+  std::vector<Candidate> candidates{};
+  /// The evidence cannot tell the first candidate from another.
+  bool ambiguous = false;
+  /// Rows that count as evidence, and the failed ones among them that hold no cause.
+  std::size_t failed = 0;
+  std::size_t passed = 0;
+  std::size_t unexplained = 0;
+  /// The rows of each configuration that both passed and failed.
+  std::vector<std::vector<RowIndex>> flaky{};
+
+  bool operator==(const Diagnosis&) const = default;
+};
+
+/// Ranks the combinations that may cause the failures. With no failure there is no candidate.
+Diagnosis locate(const Results& results, const LocateOptions& options = {},
+                 const Context& context = {});
+
+/// Whole rows whose outcomes would best separate the suspects: none once nothing is in doubt.
+Rows suggest_rows(const Results& results, const LocateOptions& options = {},
+                  const Context& context = {});
+
+/// Runs the system under test on one whole row.
+using RunTest = std::function<Outcome(std::span<const Value> row)>;
+
+enum class SearchEnd { kSettled, kMaxRuns, kInterrupted };
+
+struct Search {
+  Diagnosis diagnosis{};
+  /// The follow-up rows, in the order run. Row numbers in `diagnosis` count on through them.
+  Results extra{};
+  SearchEnd end = SearchEnd::kSettled;
+};
+
+/// Runs follow-up rows, each chosen from all outcomes so far, until nothing is in doubt. To go on
+/// with a search that was cut short, append its `extra` to `results` and call again.
+Search search_culprits(const Results& results, const RunTest& run_test,
+                       const LocateOptions& options = {}, const Context& context = {});
+
+}  // namespace tway
