@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tway/context.hpp"
+#include "tway/suite.hpp"
+
+namespace tway {
+
+namespace suite {
+struct Layout;
+}
+
+/// `csv` has any separator but the tab, and includes ACTS exports.
+enum class TableFormat { csv, tsv, json, nist, torres_jimenez };
+
+/// What a file is, where that cannot be told from its text.
+struct ReadOptions {
+  std::optional<TableFormat> format{};
+  std::optional<char> separator{};
+  /// A name that iconv knows; empty means UTF-8.
+  std::string encoding{};
+  bool header = true;
+};
+
+/// A file of rows. It keeps the file's text, so that rows can be moved without changing them.
+/// Copies share that text.
+class Table {
+ public:
+  explicit Table(std::shared_ptr<const suite::Layout> layout) : layout_(std::move(layout)) {}
+
+  /// The file's name, for messages.
+  [[nodiscard]] const std::string& source() const;
+  [[nodiscard]] TableFormat format() const;
+  /// Without surrounding spaces. Where the file has no header they are p1, p2, ...
+  [[nodiscard]] const std::vector<std::string>& names() const;
+  [[nodiscard]] std::size_t width() const { return names().size(); }
+  /// The number of data rows, which may be 0.
+  [[nodiscard]] std::size_t size() const;
+  /// The line on which a row starts, counting from 1.
+  [[nodiscard]] std::size_t line(std::size_t row) const;
+  /// Cells without their quoting.
+  [[nodiscard]] std::vector<std::string> row(std::size_t row) const;
+  [[nodiscard]] std::vector<std::string> column(Column column) const;
+
+  /// The column of that name, whatever its letter case and surrounding spaces.
+  [[nodiscard]] std::optional<Column> find_column(std::string_view name) const;
+  /// The same, or else by position from 1. Throws InputError, with a suggestion, if there is none.
+  [[nodiscard]] Column require_column(std::string_view name_or_position) const;
+
+  /// For the library's own use.
+  [[nodiscard]] const suite::Layout& layout() const { return *layout_; }
+
+ private:
+  std::shared_ptr<const suite::Layout> layout_;
+};
+
+/// The path "-" is standard input.
+Table read_table(const std::string& path, const ReadOptions& options = {},
+                 const Context& context = {});
+Table parse_table(std::string bytes, std::string source, const ReadOptions& options = {},
+                  const Context& context = {});
+
+/// Which columns are parameters. With neither `columns` nor `model_names`, all are but those in
+/// `ignore` and `set_aside`, annotations, the outcome column and identifiers.
+struct ColumnChoice {
+  /// Names or positions from 1.
+  std::vector<std::string> columns{};
+  std::vector<std::string> ignore{};
+  /// A model's parameters. Those that the table lacks are passed over. A table without a header
+  /// that is as wide as the model takes these names.
+  std::vector<std::string> model_names{};
+  /// Columns with another use, such as costs.
+  std::vector<Column> set_aside{};
+  /// The cells that cover nothing.
+  std::vector<std::string> unset{"*", ""};
+};
+
+/// The parameter columns, from left to right. Notes say which others were set aside, and why.
+std::vector<Column> parameter_columns(const Table& table, const ColumnChoice& choice = {},
+                                      const Context& context = {});
+
+/// Encodes the given columns. Values are numbered in order of first appearance; a column with no
+/// set cell has no values. The suite has a row for each row of the table.
+Suite make_suite(const Table& table, std::span<const Column> columns,
+                 const ColumnChoice& choice = {}, const Context& context = {});
+
+/// The two steps above in one.
+Suite make_suite(const Table& table, const ColumnChoice& choice = {}, const Context& context = {});
+
+/// `same` gives the input file with its rows moved; `index` gives row numbers from 1, one a line.
+enum class OutputFormat { same, csv, tsv, json, index };
+
+/// A column to add on the right, with a cell for each row that is written.
+struct AddedColumn {
+  std::string name;
+  std::vector<std::string> cells;
+};
+
+/// The rows of `order`, as the bytes of a file. Added columns replace earlier annotations.
+std::string format_table(const Table& table, std::span<const RowIndex> order,
+                         OutputFormat format = OutputFormat::same,
+                         std::span<const AddedColumn> added = {});
+
+/// A suite with a header, and `*` in unset cells. `same` means `tsv`.
+std::string format_suite(const Suite& suite, OutputFormat format = OutputFormat::tsv);
+
+}  // namespace tway

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "tway/table.hpp"
+
+namespace tway::suite {
+
+enum class Verdict { pass, fail, none };
+
+/// What a word such as "Passed", "KO" or "cancelled" says, whatever its letter case and
+/// surrounding spaces. An empty cell is no verdict; an unknown word gives nothing.
+std::optional<Verdict> parse_verdict(std::string_view word);
+
+/// The columns that hold only such words, with at least one pass or failure among them.
+std::vector<Column> outcome_columns(const Table& table);
+
+}  // namespace tway::suite
