@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tway/coverage.hpp"
+#include "tway/rows.hpp"
+
+namespace tway::measure {
+
+/// curve[i] counts the combinations that the first i rows of an order hold, from i = 0.
+using Curve = std::vector<std::uint64_t>;
+
+/// The average percentage of combinatorial coverage. 0 if the rows hold nothing.
+double apcc(const Curve& curve);
+
+/// What the rows of `order` detect. For NAPFD at n rows, pass the first n.
+FaultDetection detect_faults(const FaultMatrix& faults, std::span<const RowIndex> order);
+
+/// Rounded down, and at least one. The percentage counts to six decimal places.
+std::size_t rows_in_percent(double percent, std::size_t rows);
+
+}  // namespace tway::measure
