@@ -10,7 +10,7 @@
 namespace tway::suite {
 
 /// Settles a spelling that has two readings: "1,234" or "1.234", and "1:30".
-enum class CostSpelling { unstated, decimal_point, decimal_comma, minutes_seconds, hours_minutes };
+enum class CostSpelling { kUnstated, kDecimalPoint, kDecimalComma, kMinutesSeconds, kHoursMinutes };
 
 /// Whole multiples of one small unit.
 struct Costs {
@@ -23,7 +23,7 @@ struct Costs {
 
 /// Reads a column of numbers or of durations, and a budget of the same kind.
 Costs read_costs(const Table& table, Column column, const std::optional<std::string>& budget = {},
-                 CostSpelling spelling = CostSpelling::unstated);
+                 CostSpelling spelling = CostSpelling::kUnstated);
 
 /// Such as "11.5" or "0:01:30".
 std::string format_cost(const Costs& costs, std::uint64_t amount);

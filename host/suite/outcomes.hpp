@@ -8,7 +8,7 @@
 
 namespace tway::suite {
 
-enum class Verdict { pass, fail, none };
+enum class Verdict { kPass, kFail, kNone };
 
 /// What a word such as "Passed", "KO" or "cancelled" says, whatever its letter case and
 /// surrounding spaces. An empty cell is no verdict; an unknown word gives nothing.

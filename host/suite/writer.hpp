@@ -12,7 +12,7 @@ namespace tway::suite {
 /// Builds a new CSV, TSV or JSON file, row by row. Cells are written as they are given.
 class TableWriter {
  public:
-  /// `same` means `tsv`.
+  /// kSame means kTsv.
   TableWriter(OutputFormat format, std::span<const std::string> names);
 
   void add_row(std::span<const std::string_view> cells);

@@ -18,8 +18,8 @@ namespace suite {
 struct Layout;
 }
 
-/// `csv` has any separator but the tab, and includes ACTS exports.
-enum class TableFormat { csv, tsv, json, nist, torres_jimenez };
+/// kCsv has any separator but the tab, and includes ACTS exports.
+enum class TableFormat { kCsv, kTsv, kJson, kNist, kTorresJimenez };
 
 /// What a file is, where that cannot be told from its text.
 struct ReadOptions {
@@ -95,8 +95,8 @@ Suite make_suite(const Table& table, std::span<const Column> columns,
 /// The two steps above in one.
 Suite make_suite(const Table& table, const ColumnChoice& choice = {}, const Context& context = {});
 
-/// `same` gives the input file with its rows moved; `index` gives row numbers from 1, one a line.
-enum class OutputFormat { same, csv, tsv, json, index };
+/// kSame gives the input file with its rows moved; kIndex gives row numbers from 1, one a line.
+enum class OutputFormat { kSame, kCsv, kTsv, kJson, kIndex };
 
 /// A column to add on the right, with a cell for each row that is written.
 struct AddedColumn {
@@ -106,10 +106,10 @@ struct AddedColumn {
 
 /// The rows of `order`, as the bytes of a file. Added columns replace earlier annotations.
 std::string format_table(const Table& table, std::span<const RowIndex> order,
-                         OutputFormat format = OutputFormat::same,
+                         OutputFormat format = OutputFormat::kSame,
                          std::span<const AddedColumn> added = {});
 
-/// A suite with a header, and `*` in unset cells. `same` means `tsv`.
-std::string format_suite(const Suite& suite, OutputFormat format = OutputFormat::tsv);
+/// A suite with a header, and `*` in unset cells. kSame means kTsv.
+std::string format_suite(const Suite& suite, OutputFormat format = OutputFormat::kTsv);
 
 }  // namespace tway

@@ -1,0 +1,63 @@
+#include "cli/console.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <string>
+
+namespace tway::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr std::string_view kClearLine = "\r\x1b[K";
+
+/// A message that cannot be shown is no reason to lose a result, so failure is ignored.
+void show(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+Console::Console() : terminal_(isatty(STDERR_FILENO) == 1), next_bar_(Clock::now() + 1s) {}
+
+void Console::note(std::string_view text) {
+  say(fmt::format("{}{}", text.starts_with("warning: ") ? "" : "note: ", text));
+}
+
+void Console::say(std::string_view text) {
+  if (quiet) return;
+  clear_progress();
+  show(fmt::format("{}\n", text));
+}
+
+void Console::progress(const Progress& now) {
+  if (!is_watched() || Clock::now() < next_bar_) return;
+  next_bar_ = Clock::now() + 100ms;
+  constexpr std::size_t kBarWidth = 30;
+  std::string line = fmt::format("{} {}", now.task, now.done);
+  if (now.total > 0) {
+    const double share =
+        std::min(1.0, static_cast<double>(now.done) / static_cast<double>(now.total));
+    const std::string filled(static_cast<std::size_t>(share * kBarWidth), '#');
+    line = fmt::format("[{:.<{}}] {:3}% {}", filled, kBarWidth, static_cast<int>(100 * share),
+                       now.task);
+  }
+  // A line that wraps could not be cleared.
+  show(fmt::format("{}{}", kClearLine, line.substr(0, terminal_width() - 1)));
+  bar_shown_ = true;
+}
+
+void Console::clear_progress() {
+  if (bar_shown_) show(kClearLine);
+  bar_shown_ = false;
+}
+
+}  // namespace tway::cli

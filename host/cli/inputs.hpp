@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/job.hpp"
+#include "cli/options.hpp"
+#include "tway/model.hpp"
+#include "tway/table.hpp"
+
+/// Groups of options that several commands share. Ctrl-C during any of these reads ends the
+/// process at once.
+namespace tway::cli {
+
+/// --columns, --ignore, --unset, --no-unset and --no-header.
+class TableInput {
+ public:
+  void declare(Options& options);
+
+  /// The command's main table, which --input-format, --separator and --no-header describe.
+  [[nodiscard]] Table read(Job& job, const std::string& path) const;
+  /// The choice that the options make, and the model if there is one.
+  [[nodiscard]] ColumnChoice choice(const Table& table, const Model* model = nullptr) const;
+
+ private:
+  std::vector<std::string> columns_, ignore_, unset_;
+  bool no_unset_ = false;
+  bool no_header_ = false;
+};
+
+/// A table beside the main one, such as a fault matrix. Only --encoding applies to it.
+Table read_side_table(Job& job, const std::string& path);
+
+/// --model, and how to read one: --model-format, PICT's separators, --lenient and so on.
+class ModelInput {
+ public:
+  void declare(Options& options);
+  /// The model that --model names, if any.
+  [[nodiscard]] std::optional<Model> read(Job& job) const;
+
+  /// For a command whose main input is the model: all but --model.
+  void declare_syntax(Options& options);
+  /// That model. --encoding describes it, and so does --input-format if it names a model format;
+  /// it then no longer applies to tables.
+  [[nodiscard]] Model read_main(Job& job, const std::string& file_or_shape) const;
+
+ private:
+  std::string path_;
+  ModelOptions syntax_;
+};
+
+}  // namespace tway::cli

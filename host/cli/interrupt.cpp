@@ -1,0 +1,66 @@
+#include "cli/interrupt.hpp"
+
+#include <semaphore.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+#include "cli/command.hpp"
+
+namespace tway::cli {
+namespace {
+
+sem_t signals;
+std::atomic<int> nothing_to_save{0};
+std::atomic<bool> interrupted{false};
+
+/// Requesting a stop runs callbacks, which a signal handler must not, so a thread does that.
+void on_interrupt(int) {
+  interrupted = true;
+  if (nothing_to_save > 0) _exit(kExitInterrupted);
+  sem_post(&signals);
+}
+
+void relay_signals(const std::stop_source& source) {
+  while (sem_wait(&signals) != 0) {
+  }
+  source.request_stop();
+  // One request can arrive twice: timeout(1) signals the process and then its group.
+  std::this_thread::sleep_for(std::chrono::seconds(1));
+  ++nothing_to_save;
+}
+
+void handle(int signal, void (*handler)(int)) {
+  struct sigaction action{};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+std::stop_token watch_for_interrupt() {
+  static const std::stop_token token = [] {
+    const std::stop_source source;
+    sem_init(&signals, 0, 0);
+    std::thread(relay_signals, source).detach();
+    handle(SIGINT, on_interrupt);
+    handle(SIGTERM, on_interrupt);
+    // A file size limit is then a failed write. Commands that we start would inherit SIG_IGN.
+    handle(SIGXFSZ, [](int) {});
+    return source.get_token();
+  }();
+  return token;
+}
+
+NothingToSave::NothingToSave() {
+  ++nothing_to_save;
+  if (interrupted) _exit(kExitInterrupted);
+}
+
+NothingToSave::~NothingToSave() { --nothing_to_save; }
+
+}  // namespace tway::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <stop_token>
+
+namespace tway::cli {
+
+/// From the first call on, Ctrl-C and SIGTERM request a stop through the token. Another one, a
+/// second or more later, ends the process at once.
+std::stop_token watch_for_interrupt();
+
+/// While one exists, an interrupt ends the process at once. It is for steps that have no partial
+/// result and may block, such as reading standard input.
+class NothingToSave {
+ public:
+  NothingToSave();
+  NothingToSave(const NothingToSave&) = delete;
+  NothingToSave& operator=(const NothingToSave&) = delete;
+  ~NothingToSave();
+};
+
+}  // namespace tway::cli

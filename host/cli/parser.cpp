@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+
+#include "cli/options.hpp"
+#include "suite/text.hpp"
+#include "tway/errors.hpp"
+
+namespace tway::cli {
+namespace {
+
+using Kind = Options::Kind;
+
+bool is_argument(const Options::Entry& entry) {
+  return entry.kind == Kind::kArgument || entry.kind == Kind::kArguments;
+}
+
+CLI::Option* add_entry(CLI::App& app, const Options::Entry& entry) {
+  if (entry.kind == Kind::kFlag) {
+    return app.add_flag(entry.names)->description(entry.help)->disable_flag_override();
+  }
+  CLI::Option* option = app.add_option(entry.names, CLI::callback_t{}, entry.help);
+  option->type_name(entry.placeholder);
+  if (entry.kind == Kind::kArguments) return option->expected(1, -1)->allow_extra_args();
+  return entry.kind == Kind::kArgument ? option : option->take_all();
+}
+
+void refuse_extras(const CLI::App& app) {
+  std::vector<std::string> extras = app.remaining();
+  std::erase(extras, "--");
+  if (extras.empty()) return;
+  const auto unknown = std::ranges::find_if(
+      extras, [](const std::string& word) { return word.size() > 1 && word.front() == '-'; });
+  if (unknown == extras.end()) {
+    throw InputError(fmt::format("unexpected argument {}; see {} --help",
+                                 text::quote(extras.front()), app.get_name()));
+  }
+  std::vector<std::string> known;
+  for (const CLI::Option* option : app.get_options()) {
+    for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+  }
+  const std::string name = unknown->substr(0, unknown->find('='));
+  const std::string hint = text::did_you_mean(name, known);
+  throw InputError(
+      fmt::format("unknown option {}{}", text::quote(name),
+                  hint.empty() ? fmt::format("; see {} --help", app.get_name()) : hint));
+}
+
+void apply(const Options::Entry& entry, const CLI::Option& option, const std::string& command) {
+  if (option.count() == 0 && is_argument(entry)) {
+    throw InputError(fmt::format("{} is missing; see {} --help", entry.names, command));
+  }
+  const std::string name = entry.names.substr(entry.names.rfind(',') + 1);
+  if (entry.kind == Kind::kOption && option.count() > 1) {
+    throw InputError(fmt::format("{} is given more than once", name));
+  }
+  try {
+    for (const std::string& given : option.results()) entry.set(given);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", name, error.what()));
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> parse_options(const Options& options, const std::string& command,
+                                         const std::string& summary,
+                                         std::vector<std::string> words) {
+  if (std::vector<std::string>* rest = options.words_after_dashes()) {
+    const auto dashes = std::ranges::find(words, "--");
+    if (dashes != words.end()) rest->assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+
+  CLI::App app(summary, command);
+  app.allow_extras();
+  std::vector<CLI::Option*> added;
+  added.reserve(options.entries().size());
+  for (const Options::Entry& entry : options.entries()) {
+    added.push_back(add_entry(app, entry)->group(entry.heading));
+  }
+  try {
+    std::ranges::reverse(words);  // As CLI11 takes them.
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    for (std::size_t at = 0; at < added.size(); ++at) {
+      added[at]->required(is_argument(options.entries()[at]));
+    }
+    app.get_formatter()->label("REQUIRED", "");
+    return app.help();
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}; see {} --help", error.what(), command));
+  }
+  refuse_extras(app);
+  for (std::size_t at = 0; at < added.size(); ++at) {
+    apply(options.entries()[at], *added[at], command);
+  }
+  return std::nullopt;
+}
+
+}  // namespace tway::cli

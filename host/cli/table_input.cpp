@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include "cli/inputs.hpp"
+#include "cli/interrupt.hpp"
+#include "suite/text.hpp"
+#include "tway/errors.hpp"
+
+namespace tway::cli {
+namespace {
+
+std::optional<TableFormat> table_format(const std::string& name) {
+  if (name.empty() || name == "auto") return std::nullopt;
+  // PICT writes TSV, and ACTS exports CSV.
+  const std::vector<std::string> names = {"csv",  "tsv", "json", "nist", "torres-jimenez",
+                                          "pict", "acts"};
+  constexpr TableFormat kFormats[] = {
+      TableFormat::kCsv,           TableFormat::kTsv, TableFormat::kJson, TableFormat::kNist,
+      TableFormat::kTorresJimenez, TableFormat::kTsv, TableFormat::kCsv};
+  try {
+    return kFormats[parse_choice(name, names)];
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("--input-format: {}", error.what()));
+  }
+}
+
+Table read_input(Job& job, const std::string& path, const ReadOptions& options) {
+  job.claim_input(path);
+  const NothingToSave reading;
+  return read_table(path, options, job.context);
+}
+
+/// Splits at commas, except where the whole text is one column's name.
+std::vector<std::string> column_list(const std::vector<std::string>& lists, const Table& table) {
+  std::vector<std::string> names;
+  for (const std::string& list : lists) {
+    if (table.find_column(list)) {
+      names.push_back(list);
+      continue;
+    }
+    for (const std::string_view name : text::split(list, ',')) {
+      if (!text::trim(name).empty()) names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+void TableInput::declare(Options& options) {
+  options.heading("Columns");
+  options.repeated("--columns", "A,B", columns_, "The parameters, by name or position");
+  options.repeated("--ignore", "A,B", ignore_, "Columns that are not parameters");
+  options.repeated("--unset", "A,B", unset_, "The cells that cover nothing (default: * and empty)");
+  options.flag("--no-unset", no_unset_, "Every cell is a value, even * or an empty one");
+  options.flag("--no-header", no_header_, "The first row is a test; columns are p1, p2, ...");
+}
+
+Table TableInput::read(Job& job, const std::string& path) const {
+  return read_input(job, path,
+                    {table_format(job.input_format), job.separator, job.encoding, !no_header_});
+}
+
+ColumnChoice TableInput::choice(const Table& table, const Model* model) const {
+  ColumnChoice choice{.columns = column_list(columns_, table),
+                      .ignore = column_list(ignore_, table)};
+  if (!columns_.empty() && choice.columns.empty()) throw InputError("--columns names no column");
+  if (no_unset_ && !unset_.empty()) throw InputError("give --unset or --no-unset, not both");
+  if (no_unset_ || !unset_.empty()) choice.unset.clear();
+  for (const std::string& list : unset_) {
+    for (const std::string_view cell : text::split(list, ',')) choice.unset.emplace_back(cell);
+  }
+  if (model != nullptr) {
+    for (const ModelParameter& parameter : model->parameters) {
+      choice.model_names.push_back(parameter.name);
+    }
+  }
+  return choice;
+}
+
+Table read_side_table(Job& job, const std::string& path) {
+  return read_input(job, path, {.encoding = job.encoding});
+}
+
+}  // namespace tway::cli
