@@ -16,6 +16,9 @@ using Curve = std::vector<std::uint64_t>;
 /// The average percentage of combinatorial coverage. 0 if the rows hold nothing.
 double apcc(const Curve& curve);
 
+/// How many rows reach that share of what all of them hold.
+std::size_t rows_to_reach(const Curve& curve, int percent);
+
 /// What the rows of `order` detect. For NAPFD at n rows, pass the first n.
 FaultDetection detect_faults(const FaultMatrix& faults, std::span<const RowIndex> order);
 

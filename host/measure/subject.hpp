@@ -2,37 +2,91 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/space.hpp"
+#include "measure/earnings.hpp"
 #include "tway/context.hpp"
 #include "tway/coverage.hpp"
 #include "tway/suite.hpp"
 
 namespace tway::measure {
 
-/// A suite and its model, if any, as the engine sees them. The arguments must outlive it.
+/// A suite and its model, if any, as the engine sees them. The suite, the model and the rows must
+/// outlive it. Layers are in the parameters' columns until space() translates them.
 class Subject {
  public:
-  /// The rows of `elsewhere` follow the suite's own in rows().
+  /// The rows of `elsewhere` follow the suite's own in cells() and rows().
   Subject(const Suite& suite, const Model* model, const Context& context,
           const Suite& elsewhere = {});
   /// For rows that are already in the model's columns and values.
   Subject(const Model& model, const Rows& rows, const Context& context);
 
   /// The number of the suite's own rows.
-  [[nodiscard]] std::size_t size() const;
-  [[nodiscard]] const std::vector<RowIndex>& invalid_rows() const;
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] const Model* model() const { return model_; }
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  /// The parameters that take part in combinations: all but a model's result parameters.
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  [[nodiscard]] std::optional<int> stated_strength() const { return stated_strength_; }
+  /// Among the suite's own rows, in rising order.
+  [[nodiscard]] const std::vector<RowIndex>& invalid_rows() const { return invalid_rows_; }
+  [[nodiscard]] bool is_valid(RowIndex row) const { return valid_[row]; }
+
+  /// The rows as written, one column per parameter.
+  [[nodiscard]] const Rows& cells() const { return bound_ ? *bound_ : *given_; }
+  /// The rows for the engine, which hold just what each row earns.
+  [[nodiscard]] const Rows& rows() const { return earnings_ ? earnings_->rows : cells(); }
+
+  /// What is scored: one layer per strength from 1 to `strength` or the model's highest group.
+  [[nodiscard]] std::vector<engine::Layer> layers(int strength) const;
+  /// What is demanded: the layer of `strength`, then the groups above it, each at its own.
+  [[nodiscard]] std::vector<engine::Layer> required_layers(int strength) const;
+  /// The layers in the columns of rows().
+  [[nodiscard]] engine::Space space(std::span<const engine::Layer> layers) const;
+  /// The same, but throws ResourceError if a job on it cannot fit.
+  [[nodiscard]] engine::Space fitting_space(std::span<const engine::Layer> layers,
+                                            const Context& context) const;
+  /// The layer's combinations of the values seen or, with a model, those a valid row can hold.
+  [[nodiscard]] std::uint64_t total(const engine::Layer& layer, const Context& context) const;
+
+ private:
+  void adopt_model(std::span<const RowIndex> invalid);
+  void append_foreign(const Suite& suite, const Suite& elsewhere);
+
+  const Model* model_ = nullptr;
+  const Rows* given_ = nullptr;
+  std::size_t size_ = 0;
+  std::optional<int> stated_strength_;
+  std::optional<Rows> bound_;
+  std::optional<Earnings> earnings_;
+  std::vector<std::string> names_;
+  std::vector<Column> columns_;
+  std::vector<RowIndex> invalid_rows_;
+  std::vector<bool> valid_;
 };
 
 /// `asked` if it is given and valid, else the stated strength, else the highest covered fully.
 int choose_strength(const Subject& subject, std::optional<int> asked, const Context& context);
 
+/// Whether a strength above 2 is small enough to be chosen unasked.
+bool may_choose(const Subject& subject, int strength);
+
 /// What all the rows cover of the base strength and the model's groups.
 Share required_coverage(const Subject& subject, int strength, const Context& context);
+
+/// 0, 1, ..., count - 1.
+std::vector<RowIndex> given_order(std::size_t count);
+
+/// The one shuffle of a seed: the order of ties and of the random strategy.
+std::vector<RowIndex> shuffled_order(std::size_t count, std::uint64_t seed);
+
+/// Throws InputError if a row is past `count` or listed twice. `what` names the list.
+void require_distinct_rows(std::span<const RowIndex> rows, std::size_t count,
+                           std::string_view what);
 
 }  // namespace tway::measure

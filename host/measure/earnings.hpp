@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/space.hpp"
+#include "tway/rows.hpp"
+
+namespace tway {
+struct Model;
+}
+
+namespace tway::measure {
+
+/// Rows that hold exactly the combinations that they earn, so that back ends need not know of
+/// constraints or negative values. An invalid row is wholly unset. With negative values, each of
+/// the k parameters has three columns:
+///
+///   c       its value in a row without a negative value
+///   k + c   its ordinary value in a row that has a negative one
+///   2k + c  its negative value
+///
+/// Values are renumbered, and those that no row uses take no room in the bitmaps.
+struct Earnings {
+  Rows rows{};
+  /// The parameters with a negative value.
+  std::vector<Column> negative_columns{};
+};
+
+Earnings find_earnings(const Model& model, const Rows& cells, const std::vector<bool>& valid);
+
+/// A layer of parameters in the columns of the earnings: each set once as it is, and once more
+/// for each of its parameters that can be negative.
+engine::Layer widen(const engine::Layer& layer, const Earnings& earnings);
+
+/// The layer's sets that contain the column.
+engine::Layer sets_with(const engine::Layer& layer, Column column);
+
+}  // namespace tway::measure

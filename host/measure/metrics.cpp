@@ -1,0 +1,61 @@
+#include "measure/metrics.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tway::measure {
+
+double apcc(const Curve& curve) {
+  if (curve.size() < 2 || curve.back() == 0) return 0;
+  const std::size_t rows = curve.size() - 1;
+  __uint128_t area = 0;
+  for (std::size_t row = 1; row < rows; ++row) area += curve[row];
+  return 100 * static_cast<double>(area) / static_cast<double>(__uint128_t{curve.back()} * rows);
+}
+
+std::size_t rows_to_reach(const Curve& curve, int percent) {
+  const auto falls_short = [&](std::uint64_t covered) {
+    return __uint128_t{covered} * 100 < __uint128_t{curve.back()} * percent;
+  };
+  return std::ranges::partition_point(curve, falls_short) - curve.begin();
+}
+
+FaultDetection detect_faults(const FaultMatrix& faults, std::span<const RowIndex> order) {
+  FaultDetection found{.total = faults.names.size()};
+  if (found.total == 0) return found;
+  std::vector<std::uint8_t> detectable(found.total);
+  for (std::size_t start = 0; start < faults.detects.size(); start += found.total) {
+    for (std::size_t fault = 0; fault < found.total; ++fault) {
+      detectable[fault] |= faults.detects[start + fault];
+    }
+  }
+  found.detectable = found.total - std::ranges::count(detectable, 0);
+
+  found.f_measures.resize(found.total);
+  std::uint64_t positions = 0;
+  for (std::size_t at = 0; at < order.size() && found.detected < found.detectable; ++at) {
+    for (std::size_t fault = 0; fault < found.total; ++fault) {
+      if (found.f_measures[fault] > 0 || faults.detects[order[at] * found.total + fault] == 0) {
+        continue;
+      }
+      found.f_measures[fault] = at + 1;
+      positions += at + 1;
+      ++found.detected;
+    }
+  }
+  if (found.detected == 0) return found;
+  // p - positions / (n m) + p / (2 n) with p = detected / m, over one denominator.
+  const std::uint64_t rows = order.size();
+  found.napfd = 100 * static_cast<double>(found.detected * (2 * rows + 1) - 2 * positions) /
+                static_cast<double>(2 * rows * found.detectable);
+  return found;
+}
+
+std::size_t rows_in_percent(double percent, std::size_t rows) {
+  // In whole millionths, since 0.29 * 100 is below 29 in floating point.
+  constexpr std::uint64_t kParts = 1'000'000;
+  const auto parts = static_cast<std::uint64_t>(std::llround(percent * kParts));
+  return std::max<std::size_t>(1, __uint128_t{parts} * rows / (__uint128_t{100} * kParts));
+}
+
+}  // namespace tway::measure

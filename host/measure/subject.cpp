@@ -1,0 +1,170 @@
+#include "measure/subject.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "engine/engine.hpp"
+#include "engine/random.hpp"
+#include "model/bind.hpp"
+#include "model/combinations.hpp"
+#include "model/solver.hpp"
+#include "tway/errors.hpp"
+#include "tway/model.hpp"
+
+namespace tway::measure {
+
+Subject::Subject(const Suite& suite, const Model* model, const Context& context,
+                 const Suite& elsewhere)
+    : model_(model),
+      given_(&suite.rows),
+      size_(suite.rows.size()),
+      stated_strength_(suite.strength) {
+  if (suite.rows.width() == 0) throw InputError("the suite has no parameters");
+  if (model == nullptr) {
+    for (const Parameter& parameter : suite.parameters) names_.push_back(parameter.name);
+    columns_ = given_order(suite.rows.width());
+    if (!elsewhere.rows.empty()) append_foreign(suite, elsewhere);
+    valid_.assign(cells().size(), true);
+    return;
+  }
+  model::BoundSuite own = model::bind_suite(*model, suite, model::Absent::kRefuse, context);
+  bound_ = std::move(own.rows);
+  if (!elsewhere.rows.empty()) {
+    const auto more = model::bind_suite(*model, elsewhere, model::Absent::kLeaveUnset, context);
+    bound_->push_back(more.rows.cells);
+    for (const RowIndex row : more.invalid) own.invalid.push_back(size_ + row);
+    if (!more.invalid.empty()) {
+      context.note(fmt::format("rows done elsewhere that are invalid, and so cover nothing: {}",
+                               more.invalid.size()));
+    }
+  }
+  if (!model->submodels.empty()) {
+    context.note("each sub-model counts as a group of its strength, not as one compound value");
+  }
+  adopt_model(own.invalid);
+}
+
+Subject::Subject(const Model& model, const Rows& rows, const Context& context)
+    : model_(&model), given_(&rows), size_(rows.size()) {
+  model::Solver solver(model, context.stop);
+  std::vector<RowIndex> invalid;
+  for (RowIndex row = 0; row < size_; ++row) {
+    if (!solver.can_complete(rows[row])) invalid.push_back(row);
+  }
+  adopt_model(invalid);
+}
+
+void Subject::adopt_model(std::span<const RowIndex> invalid) {
+  if (model_->strength) stated_strength_ = model_->strength;
+  for (const ModelParameter& parameter : model_->parameters) {
+    if (!parameter.result) columns_.push_back(names_.size());
+    names_.push_back(parameter.name);
+  }
+  valid_.assign(cells().size(), true);
+  for (const RowIndex row : invalid) {
+    valid_[row] = false;
+    if (row < size_) invalid_rows_.push_back(row);
+  }
+  earnings_ = find_earnings(*model_, cells(), valid_);
+}
+
+/// A value that the suite lacks differs from all of its own in cells(), and is unset in rows().
+void Subject::append_foreign(const Suite& suite, const Suite& elsewhere) {
+  Rows& earned = earnings_.emplace(Earnings{.rows = suite.rows}).rows;
+  earned.cells.resize((size_ + elsewhere.rows.size()) * earned.width(), kUnset);
+  bound_ = earned;
+  for (Column theirs = 0; theirs < elsewhere.parameters.size(); ++theirs) {
+    const Parameter& foreign = elsewhere.parameters[theirs];
+    const std::size_t ours = std::ranges::find(names_, foreign.name) - names_.begin();
+    if (ours == names_.size()) continue;
+    std::map<std::string_view, Value> codes;
+    for (Value code = 0; const std::string& value : suite.parameters[ours].values) {
+      codes.emplace(value, code++);
+    }
+    const auto other = static_cast<Value>(bound_->value_counts[ours]++);
+    for (std::size_t row = 0; row < elsewhere.rows.size(); ++row) {
+      const Value cell = elsewhere.rows[row][theirs];
+      if (cell == kUnset) continue;
+      const auto code = codes.find(foreign.values[cell]);
+      (*bound_)[size_ + row][ours] = code == codes.end() ? other : code->second;
+      if (code != codes.end()) earned[size_ + row][ours] = code->second;
+    }
+  }
+}
+
+std::vector<engine::Layer> Subject::layers(int strength) const {
+  return model_ != nullptr ? model::required_space(*model_, strength).layers
+                           : engine::full_space(given_->value_counts, 1, strength).layers;
+}
+
+std::vector<engine::Layer> Subject::required_layers(int strength) const {
+  std::vector<engine::Layer> required{engine::layer_within({&columns_, 1}, strength)};
+  if (model_ == nullptr) return required;
+  std::map<int, std::vector<std::vector<Column>>> by_strength;
+  for (const std::vector<Group>* groups : {&model_->groups, &model_->submodels}) {
+    for (Group group : *groups) {
+      std::erase_if(group.columns,
+                    [&](Column column) { return model_->parameters[column].result; });
+      const int own = std::min<int>(group.strength.value_or(strength), group.columns.size());
+      if (own > strength) by_strength[own].push_back(std::move(group.columns));
+    }
+  }
+  for (const auto& [own, groups] : by_strength) {
+    required.push_back(engine::layer_within(groups, own));
+  }
+  return required;
+}
+
+engine::Space Subject::space(std::span<const engine::Layer> layers) const {
+  engine::Space space{rows().value_counts, {}};
+  for (const engine::Layer& layer : layers) {
+    space.layers.push_back(earnings_ ? widen(layer, *earnings_) : layer);
+  }
+  return space;
+}
+
+engine::Space Subject::fitting_space(std::span<const engine::Layer> layers,
+                                     const Context& context) const {
+  engine::Space fitting = space(layers);
+  std::vector<std::string> labels;
+  while (!names_.empty() && labels.size() < rows().width()) {
+    labels.insert(labels.end(), names_.begin(), names_.end());
+  }
+  engine::require_fit(fitting, rows().size(), labels, context);
+  return fitting;
+}
+
+std::uint64_t Subject::total(const engine::Layer& layer, const Context& context) const {
+  return model_ != nullptr ? model::count_valid(*model_, layer, cells(), context)
+                           : engine::count_combinations(layer, given_->value_counts);
+}
+
+std::vector<RowIndex> given_order(std::size_t count) {
+  std::vector<RowIndex> order(count);
+  std::iota(order.begin(), order.end(), RowIndex{0});
+  return order;
+}
+
+std::vector<RowIndex> shuffled_order(std::size_t count, std::uint64_t seed) {
+  std::vector<RowIndex> order = given_order(count);
+  Random(seed).shuffle(std::span(order));
+  return order;
+}
+
+void require_distinct_rows(std::span<const RowIndex> rows, std::size_t count,
+                           std::string_view what) {
+  std::vector<bool> seen(count);
+  for (const std::size_t row : rows) {
+    if (row >= count) {
+      throw InputError(fmt::format("row {} is in {}, but the suite has {}", row + 1, what, count));
+    }
+    if (seen[row]) throw InputError(fmt::format("row {} is twice in {}", row + 1, what));
+    seen[row] = true;
+  }
+}
+
+}  // namespace tway::measure

@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "engine/counting.hpp"
+#include "measure/metrics.hpp"
+#include "suite/text.hpp"
+#include "tway/errors.hpp"
+#include "tway/prioritize.hpp"
+
+namespace tway {
+namespace {
+
+/// In the order of the enumerations.
+constexpr std::array<std::string_view, 7> kStrategies{"asps",   "icbp",    "inctpri", "art",
+                                                      "random", "reverse", "original"};
+constexpr std::array<std::string_view, 3> kWeightings{"equal", "halving", "random"};
+
+/// digits / 10^places, exactly.
+struct Decimal {
+  std::uint64_t digits;
+  std::size_t places;
+};
+
+std::optional<Decimal> parse_decimal(std::string_view text) {
+  std::string digits(text::trim(text));
+  const std::size_t point = std::min(digits.find('.'), digits.size());
+  digits.erase(point, 1);
+  const auto number = text::parse_whole(digits);
+  if (!number) return std::nullopt;
+  return Decimal{*number, digits.size() - point};
+}
+
+}  // namespace
+
+Strategy parse_strategy(std::string_view text) {
+  const auto* found = std::ranges::find(kStrategies, text::name_key(text));
+  if (found != kStrategies.end()) return static_cast<Strategy>(found - kStrategies.begin());
+  throw InputError(fmt::format(
+      "{} is not a strategy; choose asps, icbp, inctpri, art, random, reverse or original",
+      text::quote(text)));
+}
+
+Weights parse_weights(std::string_view text) {
+  const auto* named = std::ranges::find(kWeightings, text::name_key(text));
+  if (named != kWeightings.end()) return {static_cast<Weights::Kind>(named - kWeightings.begin())};
+
+  std::vector<Decimal> numbers;
+  for (const std::string_view piece : text::split(text, ',')) {
+    const auto number = parse_decimal(piece);
+    if (!number) {
+      throw InputError(fmt::format(
+          "bad weight {}: give equal, halving, random, or one number per strength, none negative "
+          "and each of up to 18 digits, such as 0.5,0.3,0.2",
+          text::quote(piece)));
+    }
+    numbers.push_back(*number);
+  }
+  const std::size_t places = std::ranges::max(numbers, {}, &Decimal::places).places;
+  Weights weights{Weights::Kind::kList};
+  for (Decimal number : numbers) {
+    for (; number.places < places; ++number.places) {
+      number.digits = engine::saturating_multiply(number.digits, 10);
+    }
+    if (number.digits == engine::kTooMany) {
+      throw InputError(fmt::format("the weights {} span too many digits", text::quote(text)));
+    }
+    weights.list.push_back(number.digits);
+  }
+  if (std::ranges::max(weights.list) == 0) throw InputError("the weights are all zero");
+  return weights;
+}
+
+std::size_t parse_limit(std::string_view text, std::size_t rows) {
+  const std::string_view limit = text::trim(text);
+  if (limit.ends_with('%')) {
+    const std::string_view number = text::trim(limit.substr(0, limit.size() - 1));
+    const char* end = number.data() + number.size();
+    double percent = 0;
+    if (std::from_chars(number.data(), end, percent).ptr == end && percent > 0 && percent <= 100) {
+      return measure::rows_in_percent(percent, rows);
+    }
+  } else if (const auto count = text::parse_whole(limit); count > 0U) {
+    return *count;
+  }
+  throw InputError(fmt::format(
+      "bad limit {}: give a number of rows from 1, or a percentage up to 100 such as 10%",
+      text::quote(text)));
+}
+
+}  // namespace tway

@@ -1,0 +1,92 @@
+#include "report/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "suite/text.hpp"
+
+namespace tway::report {
+namespace {
+
+using text::with_commas;
+
+using Cells = std::vector<std::string>;
+
+Cells figure_names(const Comparison& comparison) {
+  return comparison.whole ? Cells{"APCC", "Rows for 90%", "Rows for 100%"}
+                          : Cells{"Rows", "Covered", "Share"};
+}
+
+Cells figures(const Comparison& comparison, std::size_t order, std::size_t layer) {
+  const measure::Curve& curve = comparison.measured.curves[order][layer];
+  if (comparison.whole) {
+    return {fmt::format("{:.2f}", measure::apcc(curve)),
+            with_commas(measure::rows_to_reach(curve, 90)),
+            with_commas(measure::rows_to_reach(curve, 100))};
+  }
+  return {with_commas(curve.size() - 1), with_commas(curve.back()),
+          format_percent({curve.back(), comparison.measured.totals[layer]})};
+}
+
+void append(Cells& cells, const Cells& more) {
+  cells.insert(cells.end(), more.begin(), more.end());
+}
+
+std::string align(std::span<const Cells> lines) {
+  std::vector<std::size_t> widths(lines[0].size());
+  for (const Cells& line : lines) {
+    for (std::size_t at = 0; at < line.size(); ++at) {
+      widths[at] = std::max(widths[at], line[at].size());
+    }
+  }
+  std::string text;
+  for (const Cells& line : lines) {
+    for (std::size_t at = 0; at < line.size(); ++at) {
+      text += fmt::format("  {:>{}}", line[at], widths[at]);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string format_percent(const Share& share) {
+  constexpr double kAlmostAll = 99.9;
+  if (share.covered == share.total) return "100%";
+  return fmt::format("{:.1f}%", std::min(share.percent(), kAlmostAll));
+}
+
+Table comparison_table(const Comparison& comparison) {
+  Table table{.header = {"Strength", "Order"}};
+  append(table.header, figure_names(comparison));
+  for (std::size_t layer = 0; layer < comparison.measured.totals.size(); ++layer) {
+    for (std::size_t order = 0; order < comparison.orders.size(); ++order) {
+      table.rows.push_back({order == 0 ? std::to_string(layer + 1) : "", comparison.names[order]});
+      append(table.rows.back(), figures(comparison, order, layer));
+    }
+  }
+  return table;
+}
+
+std::string comparison_text(const Comparison& comparison) {
+  std::vector<Cells> lines{{"Strength", "Combinations"}};
+  append(lines[0], figure_names(comparison));
+  for (std::size_t layer = 0; layer < comparison.measured.totals.size(); ++layer) {
+    const std::uint64_t total = comparison.measured.totals[layer];
+    const std::uint64_t held = comparison.measured.curves[0][layer].back();
+    Cells& line = lines.emplace_back();
+    line = {std::to_string(layer + 1),
+            comparison.whole && held < total
+                ? fmt::format("{} of {}", with_commas(held), with_commas(total))
+                : with_commas(total)};
+    const Cells given = figures(comparison, 1, layer);
+    for (std::size_t at = 0; const std::string& figure : figures(comparison, 0, layer)) {
+      line.push_back(fmt::format("{} ({})", figure, given[at++]));
+    }
+  }
+  return "The new order, with the given one in brackets:\n" + align(lines);
+}
+
+}  // namespace tway::report
