@@ -22,7 +22,7 @@ struct Constraints;
 struct ModelValue {
   /// As a suite spells it, so with the prefix of a negative value.
   std::string name;
-  /// Further names, which take turns with the first in generated rows.
+  /// Further names, which take turns with the first in generated rows. Spelled likewise.
   std::vector<std::string> aliases{};
   /// Counts only among ties.
   std::uint32_t weight = 1;
@@ -62,6 +62,8 @@ struct Model {
   std::shared_ptr<const model::Constraints> constraints{};
   /// Whether letter case tells names and values apart.
   bool case_sensitive = false;
+  /// What the names of negative values start with. A suite may leave it out.
+  char negative_prefix = '~';
   /// The file's name, for messages.
   std::string source{};
 

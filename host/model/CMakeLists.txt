@@ -1,0 +1,8 @@
+tway_add_folder()
+
+find_package(pegtl REQUIRED)
+find_package(pugixml REQUIRED)
+find_path(CADICAL_INCLUDE_DIR cadical.hpp REQUIRED)
+find_library(CADICAL_LIBRARY cadical REQUIRED)
+target_include_directories(tway SYSTEM PRIVATE ${CADICAL_INCLUDE_DIR})
+target_link_libraries(tway PRIVATE $<BUILD_INTERFACE:taocpp::pegtl> pugixml::pugixml ${CADICAL_LIBRARY})

@@ -1,0 +1,58 @@
+#include "model/names.hpp"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+#include "suite/text.hpp"
+
+namespace tway::model {
+
+std::string NameIndex::loose_key(std::string_view name) const {
+  return case_sensitive_ ? std::string(text::trim(name)) : text::name_key(name);
+}
+
+void NameIndex::add(const std::string& name, std::uint32_t index) {
+  if (!exact_.try_emplace(name, index).second) return;
+  auto& claimed = loose_.try_emplace(loose_key(name), index).first->second;
+  if (claimed != index) claimed.reset();
+}
+
+std::optional<std::uint32_t> NameIndex::find(std::string_view name) const {
+  for (const std::string_view spelling : {name, text::trim(name)}) {
+    const auto found = exact_.find(std::string(spelling));
+    if (found != exact_.end()) return found->second;
+  }
+  const auto found = loose_.find(loose_key(name));
+  return found == loose_.end() ? std::nullopt : found->second;
+}
+
+NameIndex index_values(const Model& model, Column column) {
+  const auto& values = model.parameters[column].values;
+  NameIndex index(model.case_sensitive);
+  for (std::uint32_t at = 0; at < values.size(); ++at) index.add(values[at].name, at);
+  for (std::uint32_t at = 0; at < values.size(); ++at) {
+    for (const std::string& alias : values[at].aliases) index.add(alias, at);
+  }
+  for (std::uint32_t at = 0; at < values.size(); ++at) {
+    if (!values[at].negative) continue;
+    if (values[at].name.starts_with(model.negative_prefix))
+      index.add(values[at].name.substr(1), at);
+    for (const std::string& alias : values[at].aliases) {
+      if (alias.starts_with(model.negative_prefix)) index.add(alias.substr(1), at);
+    }
+  }
+  return index;
+}
+
+std::string no_such_value(const ModelParameter& parameter, std::string_view value) {
+  std::vector<std::string> names;
+  names.reserve(parameter.values.size());
+  for (const ModelValue& known : parameter.values) names.push_back(known.name);
+  std::string advice = text::did_you_mean(value, names);
+  if (advice.empty()) advice = "; it has " + text::quote_list(names);
+  return fmt::format("{} has no value {}{}", text::quote(parameter.name), text::quote(value),
+                     advice);
+}
+
+}  // namespace tway::model

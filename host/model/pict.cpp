@@ -1,0 +1,219 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <utility>
+
+#include "model/readers.hpp"
+#include "model/translator.hpp"
+#include "suite/text.hpp"
+
+namespace tway::model {
+namespace {
+
+constexpr std::size_t kNone = std::string_view::npos;
+
+bool is_ignored(std::string_view line) { return line.empty() || line.starts_with('#'); }
+bool is_submodel(std::string_view line) { return line.starts_with('{') && line.find('}') != kNone; }
+
+class PictReader {
+ public:
+  PictReader(Draft& draft, std::string_view text)
+      : draft_(draft), options_(draft.options), lines_(text::split(text, '\n')) {}
+
+  void read() {
+    for (; next_line() && !is_submodel(line_) && !starts_pict_rule(line_); ++at_) read_parameter();
+    if (at_ < lines_.size() && draft_.model.parameters.empty()) {
+      draft_.fail(number(), "parameters come first, then sub-models, then constraints");
+    }
+    group_by_own_strength();
+    for (; next_line() && !starts_pict_rule(line_); ++at_) read_submodel();
+    read_rules();
+    if (with_colon_ && without_colon_ != 0) {
+      draft_.note(without_colon_,
+                  "this line has no colon, so its first item names a parameter; "
+                  "if it is a comment, start it with #");
+    }
+  }
+
+ private:
+  [[nodiscard]] std::size_t number() const { return at_ + 1; }
+
+  bool next_line() {
+    for (; at_ < lines_.size(); ++at_) {
+      line_ = text::trim(lines_[at_]);
+      if (!is_ignored(line_)) return true;
+    }
+    return false;
+  }
+
+  void read_parameter() {
+    std::size_t end = line_.find(':');
+    with_colon_ = with_colon_ || end != kNone;
+    if (end == kNone) {
+      end = line_.find(options_.value_separator);
+      if (without_colon_ == 0) without_colon_ = number();
+    }
+    if (end == kNone) {
+      draft_.fail(number(),
+                  fmt::format("{} is neither a parameter, such as `Name: a{} b`, nor a constraint "
+                              "that starts with IF or names a [parameter]; a comment starts with #",
+                              text::quote(line_), options_.value_separator));
+    }
+    ModelParameter parameter{std::string(take_own_strength(text::trim(line_.substr(0, end)))), {}};
+    parameter.result = parameter.name.starts_with('$');
+    const std::string_view list = text::trim(line_.substr(end + 1));
+    std::uint64_t referenced_bytes = 0;
+    for (const std::string_view piece : text::split(list, options_.value_separator)) {
+      const std::string_view item = text::trim(piece);
+      const bool marked = item.starts_with('<') && item.ends_with('>');
+      if (const auto other = marked ? draft_.find(item.substr(1, item.size() - 2)) : std::nullopt) {
+        const auto& values = draft_.model.parameters[*other].values;
+        referenced_bytes += value_bytes(values);
+        draft_.check_room(number(), parameter.values.size() + values.size(), referenced_bytes);
+        parameter.values.insert(parameter.values.end(), values.begin(), values.end());
+        continue;
+      }
+      if (marked) {
+        draft_.note(number(), fmt::format("{} names no earlier parameter, so it is a value",
+                                          text::quote(item)));
+      }
+      draft_.check_room(number(), parameter.values.size() + 1);
+      parameter.values.push_back(read_value(item));
+    }
+    note_likely_slips(parameter, list);
+    draft_.add_parameter(std::move(parameter), number());
+  }
+
+  /// These are what PICT makes of such lines too, but seldom what was meant.
+  void note_likely_slips(const ModelParameter& parameter, std::string_view list) {
+    if (parameter.values.size() == 1 && list.find_first_of(",;\t") != kNone) {
+      draft_.note(number(), fmt::format("{} has the single value {}, since the separator is {}",
+                                        text::quote(parameter.name), text::quote(list),
+                                        text::quote({&options_.value_separator, 1})));
+    }
+    if (list.find(" # ") != kNone) {
+      draft_.note(number(), "a # after the start of a line is part of a value, not a comment");
+    }
+  }
+
+  /// From `Name @ 3`.
+  std::string_view take_own_strength(std::string_view name) {
+    const auto parts = text::split(name, '@');
+    if (parts.size() != 2 || !text::parse_whole(text::trim(parts[1]))) return name;
+    own_strengths_[draft_.model.parameters.size()] = draft_.parse_strength(parts[1], number());
+    return text::trim(parts[0]);
+  }
+
+  /// Parameters are combined at their own strength with those whose strength is no less.
+  void group_by_own_strength() {
+    std::map<int, std::vector<Column>> reaching;
+    for (const auto& [column, strength] : own_strengths_) reaching[strength];
+    for (auto& [strength, columns] : reaching) {
+      for (const auto& [column, own] : own_strengths_) {
+        if (own >= strength) columns.push_back(column);
+      }
+      const int possible = std::min<int>(strength, columns.size());
+      draft_.model.groups.push_back({std::move(columns), possible});
+    }
+  }
+
+  [[nodiscard]] ModelValue read_value(std::string_view item) const {
+    ModelValue value;
+    if (const std::size_t open = item.rfind('('); open != kNone && item.ends_with(')')) {
+      const auto weight =
+          text::parse_whole(text::trim(item.substr(open + 1, item.size() - open - 2)));
+      if (weight && *weight > 0 && *weight <= std::numeric_limits<std::uint32_t>::max()) {
+        value.weight = static_cast<std::uint32_t>(*weight);
+        item = text::trim(item.substr(0, open));
+      }
+    }
+    value.negative = item.starts_with(options_.negative_prefix);
+    const std::string prefix(value.negative ? 1 : 0, options_.negative_prefix);
+    for (const auto name : text::split(item.substr(prefix.size()), options_.alias_separator)) {
+      value.aliases.emplace_back(prefix).append(text::trim(name));
+    }
+    value.name = std::move(value.aliases.front());
+    value.aliases.erase(value.aliases.begin());
+    return value;
+  }
+
+  void read_submodel() {
+    if (!is_submodel(line_)) {
+      draft_.fail(number(), fmt::format("{} is neither a sub-model nor a constraint; parameters "
+                                        "must come before both",
+                                        text::quote(line_)));
+    }
+    const std::size_t close = line_.find('}');
+    const std::string_view inside = text::trim(line_.substr(1, close - 1));
+    const std::string_view after = text::trim(line_.substr(close + 1));
+    if (inside.empty() || !(after.empty() || after.starts_with('@'))) {
+      draft_.fail(number(), "write a sub-model as `{ A, B, C } @ 2`");
+    }
+    std::optional<int> strength;
+    if (!after.empty()) strength = draft_.parse_strength(after.substr(1), number());
+
+    auto names = text::split(inside, ',');
+    const auto known = [&](std::string_view name) { return draft_.find(name).has_value(); };
+    if (!std::ranges::all_of(names, known) && inside.find(options_.value_separator) != kNone) {
+      names = text::split(inside, options_.value_separator);
+    }
+    std::vector<Column> columns;
+    for (const std::string_view name : names) {
+      if (!known(name)) {
+        draft_.fail_unless_lenient(number(), draft_.no_such_parameter(text::trim(name)),
+                                   "the sub-model is skipped");
+        return;
+      }
+      columns.push_back(*draft_.find(name));
+    }
+    draft_.model.submodels.push_back(draft_.make_group(std::move(columns), strength, number()));
+  }
+
+  void read_rules() {
+    std::string rest;
+    for (const std::string_view line : std::span(lines_).subspan(at_)) {
+      if (!is_ignored(text::trim(line))) rest += line;
+      rest += '\n';
+    }
+    Tokens tokens(draft_, rest, number());
+    Translator translator(draft_);
+    while (!tokens.at_end()) {
+      const std::size_t line = tokens.peek().line;
+      check_not_misplaced(tokens);
+      const Expression rule = parse_rule(draft_, tokens);
+      tokens.expect(";", "AND, OR or the ; that ends a constraint");
+      translator.add_rule(rule, line);
+    }
+  }
+
+  void check_not_misplaced(const Tokens& tokens) const {
+    const Token& first = tokens.peek();
+    if (tokens.at("{")) draft_.fail(first.line, "sub-models must come before the constraints");
+    if (tokens.at("#")) draft_.fail(first.line, "a comment needs a line of its own");
+    if (first.kind != Token::Kind::kWord || tokens.at("if") || tokens.at("not")) return;
+    for (std::size_t ahead = 1; tokens.peek(ahead).line == first.line; ++ahead) {
+      if (tokens.at(":", ahead) || tokens.at(",", ahead)) {
+        draft_.fail(first.line, "a parameter follows the constraints; move it above them");
+      }
+      if (tokens.peek(ahead).kind != Token::Kind::kWord) return;
+    }
+  }
+
+  Draft& draft_;
+  const ModelOptions& options_;
+  std::vector<std::string_view> lines_;
+  std::size_t at_ = 0;
+  /// The current line, trimmed.
+  std::string_view line_;
+  bool with_colon_ = false;
+  std::size_t without_colon_ = 0;
+  std::map<Column, int> own_strengths_;
+};
+
+}  // namespace
+
+void read_pict(Draft& draft, std::string_view text) { PictReader(draft, text).read(); }
+
+}  // namespace tway::model
