@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "cpu_fallback/kernels.hpp"
+#include "cpu_fallback/team.hpp"
+#include "engine/backend.hpp"
+#include "engine/layout.hpp"
+
+namespace tway::cpu {
+
+/// Room that is written before it is read, so that pages which a job never needs stay untouched.
+template <class Item>
+std::unique_ptr<Item[]> scratch(std::size_t count) {
+  return std::make_unique_for_overwrite<Item[]>(count);
+}
+
+/// What all phases over one space share. It is never changed.
+struct Plan {
+  Plan(const engine::Space& tracked, const Kernels& chosen_kernels, const engine::Tuning& overrides,
+       int thread_count);
+
+  const engine::Space& space;
+  const Kernels& kernels;
+  engine::Tuning tuning;
+  int threads;
+  engine::Layout layout;
+  std::vector<GridView> grids;
+  /// One list for each thread.
+  std::vector<std::vector<Run>> shares;
+  /// By layer.
+  std::vector<std::uint64_t> combinations;
+};
+
+/// One thread's signature of the row and grid at hand.
+class Signer {
+ public:
+  explicit Signer(const Plan& plan);
+
+  void start(const Value* row) {
+    row_ = row;
+    grid_ = nullptr;
+  }
+  const Signature& in(const GridView& grid) {
+    if (grid_ != &grid) plan_->kernels.sign(grid, row_, signature_);
+    grid_ = &grid;
+    return signature_;
+  }
+
+ private:
+  const Plan* plan_;
+  std::unique_ptr<Signature::Cell[]> cells_;
+  std::unique_ptr<Line[]> lines_;
+  std::unique_ptr<std::uint32_t[]> probes_;
+  Signature signature_{};
+  const Value* row_ = nullptr;
+  const GridView* grid_ = nullptr;
+};
+
+/// The covered combinations of every layer.
+class Bitmaps {
+ public:
+  Bitmaps(const Plan& plan, const Context& context);
+
+  /// Marks the rows in order and appends their UVCDs. Returns false if it was stopped.
+  bool cover(Team& team, const Rows& rows, std::span<const RowIndex> order, engine::Uvcds& uvcds);
+  /// The same, but marks nothing.
+  bool score(Team& team, const Rows& rows, std::span<const RowIndex> order, engine::Uvcds& uvcds);
+  /// Adds one row's UVCDs to `uvcds`.
+  void score_row(int thread, const Value* row, std::uint64_t* uvcds);
+
+  /// A closed layer is neither marked nor scored, and every row's UVCD in it is 0.
+  void close(std::size_t layer) { uncovered_[layer] = 0; }
+  [[nodiscard]] bool is_open(std::size_t layer) const { return uncovered_[layer] != 0; }
+  /// Takes note of a row that the caller has marked.
+  void count_covered(const std::uint64_t* uvcds);
+
+  std::uint64_t* words() { return words_.get(); }
+  Signer& signer(int thread) { return signers_[thread].signer; }
+
+ private:
+  struct Release {
+    std::size_t bytes;
+    void operator()(std::uint64_t* words) const;
+  };
+  struct alignas(kLineBytes) PaddedSigner {
+    Signer signer;
+  };
+  static std::unique_ptr<std::uint64_t[], Release> allocate_zeros(std::size_t bytes);
+  void visit_runs(decltype(Kernels::cover) kernel, std::span<const Run> runs, Signer& signer,
+                  std::uint64_t* uvcds);
+
+  const Plan& plan_;
+  const Context& context_;
+  std::unique_ptr<std::uint64_t[], Release> words_;
+  std::vector<std::uint64_t> uncovered_;
+  std::vector<PaddedSigner> signers_;
+};
+
+/// How many rows to mark or score between two looks at the stop token.
+std::size_t rows_per_round(double cycles_per_row);
+
+}  // namespace tway::cpu

@@ -1,0 +1,179 @@
+#include "cpu_fallback/cpu_backend.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <numeric>
+#include <utility>
+
+#include "cpu_fallback/candidate_index.hpp"
+#include "cpu_fallback/greedy.hpp"
+#include "engine/counting.hpp"
+#include "engine/machine.hpp"
+#include "tway/errors.hpp"
+
+namespace tway::cpu {
+namespace {
+
+using engine::Phase;
+using engine::PhaseResult;
+using engine::Space;
+
+/// Bytes that a phase needs once, and for each of its threads.
+struct Footprint {
+  double shared = 0;
+  double per_thread = 0;
+};
+
+Footprint footprint(const Space& space, std::size_t row_count, const engine::Tuning& tuning) {
+  const auto rows = static_cast<double>(row_count);
+  const auto width = static_cast<double>(space.value_counts.size());
+  const auto vector_bytes = static_cast<double>(CandidateIndex::lines_for(row_count) * kLineBytes);
+  // Per row: its slot, scores, cost, pick and UVCDs; per thread a score and a packed slot.
+  Footprint bytes{rows * (40 + 8 * static_cast<double>(space.layers.size())),
+                  rows * 13 + width * (3 * vector_bytes + 100)};
+  for (const std::uint32_t count : space.value_counts) {
+    bytes.shared += vector_bytes * CandidateIndex::vectors_for(count);
+  }
+  double largest_scratch = 0;
+  for (const engine::Layer& layer : space.layers) {
+    for (const engine::Family& family : layer.families) {
+      const engine::Split split = engine::choose_split(family, space.value_counts, tuning);
+      bytes.shared += split.bytes(layer.strength);
+      const double listed = std::min<double>(split.heads * split.tails, FreshList::kCapacity);
+      const double masks = std::min<double>(split.tails, engine::kMaxProbedTails) * kLineBytes;
+      largest_scratch =
+          std::max(largest_scratch, listed * 24 + masks + (split.scan ? split.block_bits / 8 : 0));
+    }
+  }
+  bytes.per_thread += largest_scratch;
+  return bytes;
+}
+
+int at_most(int count, double room) {
+  return static_cast<int>(std::clamp(room, 1.0, static_cast<double>(count)));
+}
+
+std::size_t rows_visited(const Phase& phase) {
+  return phase.chosen.size() + std::min(phase.candidates.size(), phase.limit);
+}
+
+class CpuTracker final : public engine::Tracker {
+ public:
+  CpuTracker(Space space, const Kernels& kernels, const engine::Tuning& tuning,
+             const Context& context)
+      : space_(std::move(space)),
+        silent_{.stop = context.stop},
+        plan_(space_, kernels, tuning,
+              engine::threads_worth_using(engine::marking_cycles(space_) * kUsualBatch, 1e9,
+                                          engine::thread_count(context), tuning)),
+        bitmaps_(plan_, silent_) {}
+
+  engine::Uvcds cover(const Rows& rows) override { return visit(&Bitmaps::cover, rows); }
+  engine::Uvcds score(const Rows& rows) override { return visit(&Bitmaps::score, rows); }
+
+ private:
+  static constexpr double kUsualBatch = 8;
+
+  engine::Uvcds visit(decltype(&Bitmaps::cover) method, const Rows& rows) {
+    std::vector<RowIndex> order(rows.size());
+    std::iota(order.begin(), order.end(), RowIndex{0});
+    const double cycles = plan_.layout.cycles * static_cast<double>(rows.size());
+    engine::Uvcds uvcds;
+    Team::assemble(engine::threads_worth_using(cycles, 1, plan_.threads, plan_.tuning),
+                   [&](Team& team) {
+                     if (!(bitmaps_.*method)(team, rows, order, uvcds)) throw Interrupted();
+                   });
+    return uvcds;
+  }
+
+  Space space_;
+  Context silent_;
+  Plan plan_;
+  Bitmaps bitmaps_;
+};
+
+class CpuBackend final : public engine::Backend {
+ public:
+  CpuBackend(const Kernels& kernels, const Context& context, const engine::Tuning& tuning)
+      : kernels_(kernels), context_(context), tuning_(tuning) {}
+
+  [[nodiscard]] std::string name() const override { return std::string("cpu:") + kernels_.name; }
+
+  [[nodiscard]] std::uint64_t memory_needed(const Space& space, std::size_t rows) const override {
+    const Footprint bytes = footprint(space, rows, tuning_);
+    const double total = bytes.shared + bytes.per_thread;
+    return total < 0x1p63 ? static_cast<std::uint64_t>(total) : engine::kTooMany;
+  }
+
+  [[nodiscard]] std::uint64_t memory_available() const override {
+    return engine::host_memory(context_);
+  }
+
+  std::vector<PhaseResult> run(const Space& space, const Rows& rows,
+                               std::span<const Phase> phases) override {
+    const Footprint bytes = footprint(space, rows.size(), tuning_);
+    const auto memory = static_cast<double>(memory_available());
+    const double cycles = engine::marking_cycles(space);
+    int threads = engine::thread_count(context_);
+    const int at_once = at_most(threads, memory / (bytes.shared + bytes.per_thread));
+    if (at_once > 1 && std::cmp_greater_equal(phases.size(), at_once)) {
+      return run_side_by_side(Plan(space, kernels_, tuning_, 1), rows, phases, at_once);
+    }
+    threads = at_most(threads, (memory - bytes.shared) / bytes.per_thread);
+    std::vector<PhaseResult> results;
+    for (const Phase& phase : phases) {
+      const auto round = static_cast<double>(phase.candidates.empty() ? rows_per_round(cycles) : 1);
+      const double rounds = static_cast<double>(rows_visited(phase)) / round;
+      const Plan plan(space, kernels_, tuning_,
+                      engine::threads_worth_using(cycles * round, rounds, threads, tuning_));
+      results.push_back(run_phase(plan, rows, phase, context_));
+    }
+    return results;
+  }
+
+  std::unique_ptr<engine::Tracker> track(const Space& space) override {
+    return std::make_unique<CpuTracker>(space, kernels_, tuning_, context_);
+  }
+
+ private:
+  /// Each phase gets a thread to itself.
+  [[nodiscard]] std::vector<PhaseResult> run_side_by_side(const Plan& plan, const Rows& rows,
+                                                          std::span<const Phase> phases,
+                                                          int threads) const {
+    std::vector<PhaseResult> results(phases.size());
+    const Context silent{.stop = context_.stop};
+    std::atomic<std::size_t> next = 0;
+    std::once_flag failed;
+    std::exception_ptr failure;
+    Team::assemble(threads, [&](Team& team) {
+      team.round([&](int thread) {
+        try {
+          for (std::size_t at = 0; (at = next++) < phases.size();) {
+            results[at] = run_phase(plan, rows, phases[at], silent);
+            if (thread == 0) context_.progress({"runs", at + 1, phases.size()});
+          }
+        } catch (...) {
+          next = phases.size();
+          std::call_once(failed, [&] { failure = std::current_exception(); });
+        }
+      });
+    });
+    if (failure) std::rethrow_exception(failure);
+    return results;
+  }
+
+  const Kernels& kernels_;
+  const Context& context_;
+  engine::Tuning tuning_;
+};
+
+}  // namespace
+
+std::unique_ptr<engine::Backend> make_backend(const Kernels& kernels, const Context& context,
+                                              const engine::Tuning& tuning) {
+  return std::make_unique<CpuBackend>(kernels, context, tuning);
+}
+
+}  // namespace tway::cpu

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "engine/layout.hpp"
+
+/// The border between plain code and code compiled per instruction set. Only pointers and numbers
+/// cross it, so that no library template is instantiated with instructions that a machine may lack.
+namespace tway::cpu {
+
+using engine::Head;
+using engine::kLineBits;
+using engine::kLineBytes;
+using engine::Place;
+using engine::Run;
+
+inline constexpr std::uint32_t kLineWords = 8;
+
+/// One cache line: part of a bitmap, or one bit for each of 512 candidates.
+struct alignas(kLineBytes) Line {
+  std::uint64_t words[kLineWords];
+};
+
+struct GridView {
+  bool scan;
+  std::uint32_t head_size;
+  std::uint32_t tail_size;
+  std::uint32_t tail_count;
+  std::uint32_t place_count;
+  const Column* columns;
+  const std::uint32_t* value_counts;
+  const Head* heads;
+  const Place* head_places;
+  const Place* tail_places;
+  const std::uint32_t* tail_bits;
+  const std::uint32_t* line_tails;
+  const std::uint8_t* byte_tails;
+};
+
+/// A row as one grid sees it.
+struct Signature {
+  struct Cell {
+    /// Above 0xFFFF if unset.
+    std::uint32_t value;
+    std::uint32_t value_count;
+  };
+  Cell* cells;
+  /// If scanned: a block with the row's bit set in every field.
+  Line* lines;
+  /// If probed: for each tail twice the row's bit, plus 1 if the row holds the tail.
+  std::uint32_t* probes;
+};
+
+/// Combinations that have just been covered, from one grid and strip.
+struct FreshList {
+  /// Counts are read back in 16 bits.
+  static constexpr std::uint32_t kCapacity = 0xFFFF;
+  /// Kernels write and read past the last entry by less than this.
+  static constexpr std::uint32_t kSlack = 128;
+
+  /// A position in `heads`, and in the upper half the tail, counted from the strip's first.
+  std::uint32_t* entries;
+  std::uint32_t size;
+  std::uint64_t* heads;
+  std::uint32_t head_count;
+};
+
+/// One word of candidates moved by `pack`: the bits under `mask` go to bit `to` onward.
+struct PackedWord {
+  std::uint64_t mask;
+  std::uint32_t from;
+  std::uint32_t to;
+};
+
+struct Counting {
+  const FreshList* fresh;
+  std::uint32_t first_tail;
+  std::uint32_t end_tail;
+  /// By place, for the free places below `free_used` and the fixed ones from `first_fixed`: the
+  /// candidates that agree with the pick.
+  const Line* const* agree;
+  std::uint32_t free_used;
+  std::uint32_t first_fixed;
+  /// The candidates to update; if `slots` is given instead, all, and bit i stands for slots[i].
+  const Line* affected;
+  const std::uint32_t* slots;
+  std::size_t lines;
+  std::uint64_t weight;
+  std::uint64_t* scores;
+  /// Room for a line per place and per tail, and one more.
+  Line* scratch;
+};
+
+struct Kernels {
+  const char* name;
+  bool fast_pack;
+
+  void (*sign)(const GridView& grid, const Value* row, const Signature& signature);
+  /// The row's uncovered combinations in a run; `cover` also marks them.
+  std::uint64_t (*score)(const GridView& grid, const Run& run, const Signature& signature,
+                         std::uint64_t* bitmap);
+  std::uint64_t (*cover)(const GridView& grid, const Run& run, const Signature& signature,
+                         std::uint64_t* bitmap);
+  /// Marks and lists from head `from` until the list is full, and returns the next head.
+  std::uint64_t (*list)(const GridView& grid, const Run& run, const Signature& signature,
+                        std::uint64_t* bitmap, std::uint64_t from, FreshList& fresh);
+
+  /// Finds the candidates whose `bits` planes of `lines` lines spell `code`.
+  void (*match)(const Line* planes, std::uint32_t bits, std::uint32_t code, std::size_t lines,
+                Line* matches);
+  /// Narrows `affected` to the candidates that agree in every fixed place and `need` free ones.
+  /// From place `first_lead` on, `by_lead` gets those that agree there and in need - 1 below.
+  void (*filter)(const Line* const* agree, std::uint32_t free_count, std::uint32_t place_count,
+                 std::uint32_t need, std::size_t lines, Line* affected, std::uint32_t first_lead,
+                 Line* by_lead);
+  std::uint64_t (*population)(const Line* bits, std::size_t lines);
+  /// Plans to move the candidates of `mask` together, and notes where each came from. No word's
+  /// candidates are split, so gaps remain. Returns the number of moves.
+  std::uint32_t (*plan_packing)(const Line* mask, std::size_t lines, PackedWord* moves,
+                                std::uint32_t* slots);
+  void (*pack)(const PackedWord* moves, std::uint32_t move_count, const Line* const* from,
+               Line* const* to, std::uint32_t vector_count);
+  /// Takes the listed combinations off the scores of the candidates that hold them, and returns
+  /// how many were taken off in all.
+  std::uint64_t (*update)(const GridView& grid, const Counting& counting);
+};
+
+}  // namespace tway::cpu

@@ -1,0 +1,77 @@
+#include "cpu_fallback/ranking.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+
+namespace tway::cpu {
+
+using engine::Cost;
+using engine::Score;
+
+/// Calls body(beats), where beats(a, b) says whether a is strictly better than b.
+template <class Body>
+void Ranking::with_rule(const Body& body) {
+  if (costs_.empty()) {
+    body([](Entry a, Entry b) { return a.score > b.score; });
+    return;
+  }
+  body([&](Entry a, Entry b) {
+    if (a.score == 0 || b.score == 0 || costs_[a.slot] == costs_[b.slot]) return a.score > b.score;
+    return __uint128_t{a.score} * costs_[b.slot] > __uint128_t{b.score} * costs_[a.slot];
+  });
+}
+
+template <class Beats>
+void Ranking::play_leaf(std::size_t leaf, const Beats& beats) {
+  const auto first = static_cast<std::uint32_t>(leaf * kLeafSlots);
+  std::array<Score, kLeafSlots> sums{};
+  for (std::size_t from = first; from < scores_.size(); from += stride_) {
+    for (std::uint32_t at = 0; at < kLeafSlots; ++at) sums[at] += scores_[from + at];
+  }
+  Entry winner{sums[0], first};
+  for (std::uint32_t at = 1; at < kLeafSlots; ++at) {
+    const bool wins = beats(Entry{sums[at], first + at}, winner);
+    winner.slot = wins ? first + at : winner.slot;
+    winner.score = wins ? sums[at] : winner.score;
+  }
+  tree_[tree_.size() / 2 + leaf] = winner;
+}
+
+void Ranking::reset(std::span<const Score> scores, std::vector<Cost> costs, int threads) {
+  const std::size_t leaves = scores.size() / kLeafSlots + 1;
+  stride_ = leaves * kLeafSlots;
+  scores_.assign(stride_ * threads, 0);
+  std::ranges::copy(scores, scores_.begin());
+  costs_ = std::move(costs);
+  tree_.assign(2 * std::bit_ceil(leaves), Entry{0, 0});
+  with_rule([&](const auto& beats) {
+    for (std::size_t leaf = 0; leaf < leaves; ++leaf) play_leaf(leaf, beats);
+    for (std::size_t node = tree_.size() / 2 - 1; node > 0; --node) {
+      tree_[node] = tree_[2 * node + (beats(tree_[2 * node + 1], tree_[2 * node]) ? 1 : 0)];
+    }
+  });
+}
+
+Score Ranking::score(std::uint32_t slot) const {
+  Score sum = 0;
+  for (std::size_t at = slot; at < scores_.size(); at += stride_) sum += scores_[at];
+  return sum;
+}
+
+Ranking::Entry Ranking::best() {
+  with_rule([&](const auto& beats) {
+    while (tree_[1].score != 0 && tree_[1].score != score(tree_[1].slot)) {
+      const std::size_t leaf = tree_[1].slot / kLeafSlots;
+      play_leaf(leaf, beats);
+      for (std::size_t node = (tree_.size() / 2 + leaf) / 2; node > 0; node /= 2) {
+        const Entry* const pair = &tree_[2 * node];
+        tree_[node] = pair[static_cast<int>(beats(pair[1], pair[0]))];
+      }
+    }
+  });
+  return tree_[1];
+}
+
+}  // namespace tway::cpu

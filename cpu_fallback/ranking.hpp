@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/backend.hpp"
+
+namespace tway::cpu {
+
+/// The candidates' scores, and the best of them. Each thread subtracts from an array of its own,
+/// and a score is the sum over the arrays. Scores only fall, so a tournament of old scores is
+/// replayed only where its winner has fallen: a step costs nothing for the other candidates.
+class Ranking {
+ public:
+  struct Entry {
+    engine::Score score;
+    std::uint32_t slot;
+  };
+
+  /// `costs` is empty or by slot.
+  void reset(std::span<const engine::Score> scores, std::vector<engine::Cost> costs, int threads);
+
+  engine::Score* scores_of(int thread) { return scores_.data() + thread * stride_; }
+  [[nodiscard]] engine::Score score(std::uint32_t slot) const;
+  void lower(std::uint32_t slot, engine::Score to) { scores_[slot] += to - score(slot); }
+
+  /// Ties go to the lowest slot. The score is 0 if no candidate has more.
+  Entry best();
+
+ private:
+  static constexpr std::uint32_t kLeafSlots = 16;
+
+  template <class Beats>
+  void play_leaf(std::size_t leaf, const Beats& beats);
+  template <class Body>
+  void with_rule(const Body& body);
+
+  std::vector<engine::Score> scores_;
+  std::size_t stride_ = 0;
+  std::vector<engine::Cost> costs_;
+  /// A binary heap of winners; the second half are the leaves.
+  std::vector<Entry> tree_;
+};
+
+}  // namespace tway::cpu

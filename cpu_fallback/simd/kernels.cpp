@@ -1,0 +1,21 @@
+// Compiled once for each instruction set, into the namespace that TWAY_ISA names.
+#include "cpu_fallback/simd/mark.hpp"
+#include "cpu_fallback/simd/select.hpp"
+#include "cpu_fallback/simd/update.hpp"
+
+namespace tway::cpu::TWAY_ISA {
+
+extern const Kernels kKernels{.name = TWAY_ISA_NAME,
+                              .fast_pack = kFastPack,
+                              .sign = sign,
+                              .score = count_uncovered<false>,
+                              .cover = count_uncovered<true>,
+                              .list = list,
+                              .match = match,
+                              .filter = filter,
+                              .population = population,
+                              .plan_packing = plan_packing,
+                              .pack = pack,
+                              .update = update};
+
+}  // namespace tway::cpu::TWAY_ISA

@@ -1,0 +1,191 @@
+#pragma once
+
+#include <cstdint>
+
+#include "cpu_fallback/kernels.hpp"
+
+#ifndef TWAY_ISA_SCALAR
+#include <xsimd/xsimd.hpp>
+#endif
+
+/// 512 bits in registers, and the few operations that xsimd lacks. All that differs between
+/// instruction sets is in this file.
+namespace tway::cpu::TWAY_ISA {
+
+#ifdef TWAY_ISA_SCALAR
+using Batch = std::uint64_t;
+inline Batch load_batch(const std::uint64_t* words) { return *words; }
+inline void store_batch(std::uint64_t* words, Batch batch) { *words = batch; }
+#else
+using Batch = xsimd::batch<std::uint64_t, xsimd::TWAY_XSIMD_ARCH>;
+inline Batch load_batch(const std::uint64_t* words) { return Batch::load_aligned(words); }
+inline void store_batch(std::uint64_t* words, Batch batch) { batch.store_aligned(words); }
+#endif
+
+inline constexpr int kBatches = sizeof(Line) / sizeof(Batch);
+inline constexpr int kBatchWords = kLineWords / kBatches;
+
+struct Lanes {
+  Batch parts[kBatches];
+
+  template <class Make>
+  [[gnu::always_inline]] static Lanes of(const Make& make) {
+    Lanes lanes;
+#pragma GCC unroll 8
+    for (int part = 0; part < kBatches; ++part) lanes.parts[part] = make(part);
+    return lanes;
+  }
+  [[gnu::always_inline]] static Lanes filled(std::uint64_t word) {
+    return of([&](int) { return Batch(word); });
+  }
+  [[gnu::always_inline]] static Lanes load(const Line& line) {
+    return of([&](int part) { return load_batch(line.words + part * kBatchWords); });
+  }
+  [[gnu::always_inline]] void store(Line& line) const {
+#pragma GCC unroll 8
+    for (int part = 0; part < kBatches; ++part) {
+      store_batch(line.words + part * kBatchWords, parts[part]);
+    }
+  }
+};
+
+[[gnu::always_inline]] inline Lanes operator&(const Lanes& a, const Lanes& b) {
+  return Lanes::of([&](int part) { return a.parts[part] & b.parts[part]; });
+}
+[[gnu::always_inline]] inline Lanes operator|(const Lanes& a, const Lanes& b) {
+  return Lanes::of([&](int part) { return a.parts[part] | b.parts[part]; });
+}
+[[gnu::always_inline]] inline Lanes operator^(const Lanes& a, const Lanes& b) {
+  return Lanes::of([&](int part) { return a.parts[part] ^ b.parts[part]; });
+}
+[[gnu::always_inline]] inline Lanes operator<<(const Lanes& a, int bits) {
+  return Lanes::of([&](int part) { return a.parts[part] << bits; });
+}
+[[gnu::always_inline]] inline Lanes operator>>(const Lanes& a, int bits) {
+  return Lanes::of([&](int part) { return a.parts[part] >> bits; });
+}
+
+/// A full adder in every lane: adds a and b to `sum` and returns the carry.
+[[gnu::always_inline]] inline Lanes add(Lanes& sum, const Lanes& a, const Lanes& b) {
+#ifdef TWAY_ISA_AVX512
+  // The carry is taken from the new sum, so that neither instruction needs a copy of its inputs.
+  sum.parts[0] = _mm512_ternarylogic_epi64(sum.parts[0], a.parts[0], b.parts[0], 0x96);
+  return {{_mm512_ternarylogic_epi64(a.parts[0], b.parts[0], sum.parts[0], 0xD4)}};
+#else
+  const Lanes odd = a ^ b;
+  const Lanes carry = (a & b) | (sum & odd);
+  sum = sum ^ odd;
+  return carry;
+#endif
+}
+
+/// Bit i says whether byte i is not zero.
+[[gnu::always_inline]] inline std::uint64_t nonzero_bytes(const Lanes& lanes) {
+#ifdef TWAY_ISA_AVX512
+  return _mm512_test_epi8_mask(lanes.parts[0], lanes.parts[0]);
+#else
+  std::uint64_t zero = 0;
+#if defined(TWAY_ISA_AVX2) || defined(TWAY_ISA_SSE2)
+#pragma GCC unroll 4
+  for (int part = 0; part < kBatches; ++part) {
+#ifdef TWAY_ISA_AVX2
+    const std::uint32_t bits =
+        _mm256_movemask_epi8(_mm256_cmpeq_epi8(lanes.parts[part], _mm256_setzero_si256()));
+#else
+    const std::uint32_t bits =
+        _mm_movemask_epi8(_mm_cmpeq_epi8(lanes.parts[part], _mm_setzero_si128()));
+#endif
+    zero |= std::uint64_t{bits} << (part * sizeof(Batch));
+  }
+#else
+  const Lanes low_bits = Lanes::filled(0x7F7F7F7F7F7F7F7F);
+  const Lanes carried =
+      Lanes::of([&](int part) { return (lanes & low_bits).parts[part] + low_bits.parts[part]; });
+  Line line;
+  (carried | lanes | low_bits).store(line);
+  // One multiplication gathers the top bits of a word's bytes.
+  for (std::uint32_t word = 0; word < kLineWords; ++word) {
+    zero |= (~line.words[word] * 0x0002040810204081 >> 56) << (word * 8);
+  }
+#endif
+  return ~zero;
+#endif
+}
+
+[[gnu::always_inline]] inline std::uint32_t count_bits(std::uint64_t word) {
+#if defined(__POPCNT__) || defined(__aarch64__)
+  return __builtin_popcountll(word);
+#else
+  // Without the instruction the builtin is a call.
+  word -= word >> 1 & 0x5555555555555555;
+  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+  return ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56;
+#endif
+}
+
+#if defined(TWAY_ISA_AVX512) || defined(TWAY_ISA_AVX2)
+inline constexpr bool kFastPack = true;
+/// The bits of `word` under `mask`, moved together.
+[[gnu::always_inline]] inline std::uint64_t gather_bits(std::uint64_t word, std::uint64_t mask) {
+  return _pext_u64(word, mask);
+}
+#else
+inline constexpr bool kFastPack = false;
+inline std::uint64_t gather_bits(std::uint64_t word, std::uint64_t mask) {
+  std::uint64_t gathered = 0;
+  for (int to = 0; mask != 0; mask &= mask - 1) {
+    gathered |= (word >> __builtin_ctzll(mask) & 1) << to++;
+  }
+  return gathered;
+}
+#endif
+
+/// Writes base + (table[i] << kShift) for each set bit i of a mask that is not 0, and may write up
+/// to 15 more numbers.
+template <int kShift>
+[[gnu::always_inline]] inline void expand_bits(std::uint64_t mask, const std::uint8_t* table,
+                                               std::uint32_t base, std::uint32_t* out) {
+  const std::uint32_t* const end = out + count_bits(mask);
+#ifdef TWAY_ISA_AVX512
+  const __m512i bases = _mm512_set1_epi32(static_cast<int>(base));
+  __m512i bytes = _mm512_maskz_compress_epi8(mask, _mm512_loadu_si512(table));
+  do {
+    const __m512i numbers = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(bytes));
+    _mm512_storeu_si512(out, _mm512_add_epi32(bases, _mm512_slli_epi32(numbers, kShift)));
+    bytes = _mm512_alignr_epi32(bytes, bytes, 4);
+    out += 16;
+  } while (out < end);
+#else
+  // Four at a time, needed or not, since a loop per bit is mispredicted at nearly every mask.
+  constexpr std::uint64_t kLastBit = std::uint64_t{1} << 63;
+  do {
+#pragma GCC unroll 4
+    for (int at = 0; at < 4; ++at, mask &= mask - 1) {
+      out[at] = base + (std::uint32_t{table[__builtin_ctzll(mask | kLastBit)]} << kShift);
+    }
+    out += 4;
+  } while (out < end);
+#endif
+}
+
+/// Calls body.operator()<N>() with N = size for small sizes, where loops unroll, else with N = -1.
+template <class Body>
+[[gnu::always_inline]] inline auto with_size(std::uint32_t size, const Body& body) {
+  switch (size) {
+    case 1:
+      return body.template operator()<1>();
+    case 2:
+      return body.template operator()<2>();
+    case 3:
+      return body.template operator()<3>();
+    default:
+      return body.template operator()<-1>();
+  }
+}
+
+template <class Number>
+constexpr Number lesser(Number a, Number b) {
+  return a < b ? a : b;
+}
+
+}  // namespace tway::cpu::TWAY_ISA

@@ -1,0 +1,161 @@
+#pragma once
+
+#include "cpu_fallback/simd/lanes.hpp"
+
+/// Counting, for 512 candidates at once, how many of the new combinations each holds. Counts are
+/// bit-sliced, and summed with carry-save adders (Harley and Seal).
+namespace tway::cpu::TWAY_ISA {
+
+inline constexpr int kPlanes = 16;
+inline constexpr int kGroupPlanes = 5;
+inline constexpr std::uint32_t kGroupEntries = 1 << kGroupPlanes;
+/// Entries are ordered by head, so the masks of two groups' worth of heads are enough.
+inline constexpr std::uint32_t kHeadRing = 2 * kGroupEntries;
+
+template <int kSize>
+[[gnu::always_inline]] inline Lanes agree_in_all(const Line* agree, const Place* places,
+                                                 std::uint32_t size) {
+  Lanes all = Lanes::filled(~std::uint64_t{0});
+  for (std::uint32_t at = 0; at < (kSize < 0 ? size : kSize); ++at) {
+    all = all & Lanes::load(agree[places[at]]);
+  }
+  return all;
+}
+
+/// Adds 2^kPlane entries to the planes below kPlane, and returns the carry.
+template <int kPlane>
+[[gnu::always_inline]] inline Lanes add_entries(Lanes* planes, const std::uint32_t* entries,
+                                                const Line* heads, const Line* tails) {
+  if constexpr (kPlane == 0) {
+    const std::uint32_t entry = *entries;
+    return Lanes::load(heads[entry % kHeadRing]) & Lanes::load(tails[entry >> 16]);
+  } else {
+    const Lanes first = add_entries<kPlane - 1>(planes, entries, heads, tails);
+    const Lanes second =
+        add_entries<kPlane - 1>(planes, entries + (1 << (kPlane - 1)), heads, tails);
+    return add(planes[kPlane - 1], first, second);
+  }
+}
+
+inline void count_entries(const GridView& grid, const FreshList fresh, const Line* agree,
+                          const Line* tails, Line* counts) {
+  Line heads[kHeadRing];
+  std::uint32_t heads_ready = 0;
+  Lanes low[kGroupPlanes];
+  for (Lanes& plane : low) plane = Lanes::filled(0);
+  for (int plane = kGroupPlanes; plane < kPlanes; ++plane) Lanes::filled(0).store(counts[plane]);
+  const int planes_used = 32 - __builtin_clz(fresh.size);
+
+  for (std::uint32_t at = 0; at < fresh.size; at += kGroupEntries) {
+    if ((fresh.entries[at + kGroupEntries - 1] & 0xFFFF) >= heads_ready) {
+      const std::uint32_t end = lesser(heads_ready + kGroupEntries, fresh.head_count);
+      const std::uint32_t size = grid.head_size;
+      const Place* const places = grid.head_places;
+      with_size(size, [&]<int kSize>() {
+        for (std::uint32_t head = heads_ready; head < end; ++head) {
+          agree_in_all<kSize>(agree, places + fresh.heads[head] * size, size)
+              .store(heads[head % kHeadRing]);
+        }
+      });
+      heads_ready = end;
+    }
+    Lanes carry = add_entries<kGroupPlanes>(low, fresh.entries + at, heads, tails);
+    // Counts stay far below the number of entries, so the carry seldom gets past the first planes.
+    for (int plane = kGroupPlanes; plane < planes_used; ++plane) {
+      const Lanes before = Lanes::load(counts[plane]);
+      (before ^ carry).store(counts[plane]);
+      carry = carry & before;
+      if (plane % 4 == 3 && nonzero_bytes(carry) == 0) break;
+    }
+  }
+  for (int plane = 0; plane < kGroupPlanes; ++plane) low[plane].store(counts[plane]);
+}
+
+/// Transposes 16 x 16 bit tiles: afterwards 16-bit number n of line p is the count of candidate
+/// 16 n + p.
+inline void planes_to_numbers(Line* counts) {
+  constexpr std::uint64_t kLowHalves[] = {0x5555555555555555, 0x3333333333333333,
+                                          0x0F0F0F0F0F0F0F0F, 0x00FF00FF00FF00FF};
+#pragma GCC unroll 4
+  for (int stage = 0; stage < 4; ++stage) {
+    const int step = 1 << stage;
+#pragma GCC unroll 16
+    for (int plane = 0; plane < kPlanes; ++plane) {
+      if ((plane & step) != 0) continue;
+      const Lanes a = Lanes::load(counts[plane]);
+      const Lanes b = Lanes::load(counts[plane + step]);
+      const Lanes swapped = ((a >> step) ^ b) & Lanes::filled(kLowHalves[stage]);
+      (a ^ (swapped << step)).store(counts[plane]);
+      (b ^ swapped).store(counts[plane + step]);
+    }
+  }
+}
+
+template <class SlotOf>
+[[gnu::always_inline]] inline std::uint64_t subtract_counts(const Line& losers, const Line* numbers,
+                                                            std::uint64_t weight,
+                                                            std::uint64_t* scores,
+                                                            const SlotOf& slot_of) {
+  const auto* const bytes = reinterpret_cast<const unsigned char*>(numbers);
+  std::uint64_t total = 0;
+  for (std::uint32_t word = 0; word < kLineWords; ++word) {
+    for (std::uint64_t left = losers.words[word]; left != 0; left &= left - 1) {
+      const std::uint32_t lane = word * 64 + __builtin_ctzll(left);
+      std::uint16_t count = 0;
+      __builtin_memcpy(&count, bytes + lane % 16 * kLineBytes + lane / 16 * 2, sizeof count);
+      scores[slot_of(lane)] -= weight * count;
+      total += count;
+    }
+  }
+  return total;
+}
+
+inline std::uint64_t update(const GridView& grid, const Counting& job) {
+  const FreshList& fresh = *job.fresh;
+  const std::uint32_t tail_count = job.end_tail - job.first_tail;
+  Line* const agree = job.scratch;
+  Line* const tails = agree + grid.place_count;
+  // The last group is filled up with a tail that no candidate holds.
+  Lanes::filled(0).store(tails[tail_count]);
+  for (std::uint32_t at = fresh.size; at % kGroupEntries != 0; ++at) {
+    fresh.entries[at] = tail_count << 16 | (fresh.head_count - 1);
+  }
+
+  std::uint64_t total = 0;
+  for (std::size_t line = 0; line < job.lines; ++line) {
+    const Lanes affected =
+        job.slots != nullptr ? Lanes::filled(~std::uint64_t{0}) : Lanes::load(job.affected[line]);
+    if (nonzero_bytes(affected) == 0) continue;
+    const auto fetch = [&](std::uint32_t first, std::uint32_t end) {
+      for (std::uint32_t place = first; place < end; ++place) {
+        Lanes::load(job.agree[place][line]).store(agree[place]);
+      }
+    };
+    fetch(0, job.free_used);
+    fetch(job.first_fixed, grid.place_count);
+    with_size(grid.tail_size, [&, size = grid.tail_size]<int kSize>() {
+      const Place* places = grid.tail_places + job.first_tail * size;
+      for (std::uint32_t tail = 0; tail < tail_count; ++tail, places += size) {
+        agree_in_all<kSize>(agree, places, size).store(tails[tail]);
+      }
+    });
+
+    Line counts[kPlanes];
+    count_entries(grid, fresh, agree, tails, counts);
+    Lanes any = Lanes::filled(0);
+    for (const Line& plane : counts) any = any | Lanes::load(plane);
+    if (nonzero_bytes(any & affected) == 0) continue;
+    Line losers;
+    (any & affected).store(losers);
+    planes_to_numbers(counts);
+    const std::size_t first = line * kLineBits;
+    total += job.slots != nullptr
+                 ? subtract_counts(losers, counts, job.weight, job.scores,
+                                   [slots = job.slots + first](auto lane) { return slots[lane]; })
+                 : subtract_counts(losers, counts, job.weight, job.scores + first,
+                                   [](auto lane) { return lane; });
+  }
+  return total;
+}
+
+}  // namespace tway::cpu::TWAY_ISA

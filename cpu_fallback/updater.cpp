@@ -1,0 +1,193 @@
+#include "cpu_fallback/updater.hpp"
+
+#include "engine/cost_model.hpp"
+
+namespace tway::cpu {
+namespace {
+
+std::size_t list_capacity(const Plan& plan) {
+  std::uint64_t most = 0;
+  for (const engine::Grid& grid : plan.layout.grids) most = std::max(most, grid.sets);
+  return std::min<std::uint64_t>(most, FreshList::kCapacity) + FreshList::kSlack;
+}
+
+std::size_t most_tails_in_a_run(const Plan& plan) {
+  std::size_t most = 0;
+  for (const auto& share : plan.shares) {
+    for (const Run& run : share) most = std::max<std::size_t>(most, run.end_tail - run.first_tail);
+  }
+  return most;
+}
+
+}  // namespace
+
+Updater::Pending::Pending(std::size_t capacity)
+    : entries(scratch<std::uint32_t>(capacity)),
+      heads(scratch<std::uint64_t>(capacity)),
+      list{entries.get(), 0, heads.get(), 0} {}
+
+Updater::Updater(const Plan& plan, Bitmaps& bitmaps, int thread, const CandidateIndex& index)
+    : plan_(plan),
+      bitmaps_(bitmaps),
+      signer_(bitmaps.signer(thread)),
+      index_(index),
+      tallies_(plan.grids.size() + plan.space.layers.size() + kLineWords),
+      common_(list_capacity(plan)),
+      own_(list_capacity(plan)) {
+  const std::size_t width = plan.space.value_counts.size();
+  const std::size_t lines = index.lines();
+  agree_by_column_.resize(width + kLineWords);
+  agree_.resize(width + kLineWords);
+  packed_.resize(width + kLineWords);
+  matches_ = scratch<Line>(width * lines);
+  affected_ = scratch<Line>(lines);
+  affected_by_lead_ = scratch<Line>(width * lines);
+  moves_ = scratch<PackedWord>(lines * kLineWords);
+  packed_slots_ = scratch<std::uint32_t>(lines * kLineBits + FreshList::kSlack);
+  packed_lines_ = scratch<Line>(width * lines);
+  masks_ = scratch<Line>(width + most_tails_in_a_run(plan) + 1);
+}
+
+void Updater::start(const Value* pick, std::span<const engine::Score> weights,
+                    std::span<const double> densities, engine::Score* scores) {
+  pick_ = pick;
+  weights_ = weights;
+  densities_ = densities;
+  scores_ = scores;
+  signer_.start(pick);
+  std::ranges::fill(agree_by_column_, nullptr);
+  affected_grid_ = nullptr;
+}
+
+void Updater::find_affected(std::uint32_t grid_index) {
+  const GridView& view = plan_.grids[grid_index];
+  if (affected_grid_ == &view) return;
+  affected_grid_ = &view;
+  const engine::Grid& grid = plan_.layout.grids[grid_index];
+  const std::size_t lines = index_.lines();
+  for (std::uint32_t place = 0; place < view.place_count; ++place) {
+    const Column column = view.columns[place];
+    if (agree_by_column_[column] == nullptr) {
+      agree_by_column_[column] =
+          index_.holders(plan_.kernels, column, pick_[column], &matches_[column * lines]);
+    }
+    agree_[place] = agree_by_column_[column];
+  }
+  std::copy_n(index_.present(), lines, affected_.get());
+  // The highest lead has choose / free_count of the sets, and each lower one fewer.
+  first_lead_ = grid.free_count;
+  double fresh =
+      densities_[grid_index] * static_cast<double>(grid.sets) * grid.choose / first_lead_;
+  while (first_lead_ >= grid.choose &&
+         engine::may_update_by_lead(fresh, first_lead_, static_cast<double>(lines), plan_.tuning)) {
+    --first_lead_;
+    fresh *= static_cast<double>(first_lead_ + 1 - grid.choose) / std::max(first_lead_, 1U);
+  }
+  plan_.kernels.filter(agree_.data(), grid.free_count, view.place_count, grid.choose, lines,
+                       affected_.get(), first_lead_, affected_by_lead_.get());
+  affected_count_ = plan_.kernels.population(affected_.get(), lines);
+}
+
+bool Updater::deserves_own_update(const Run& run) {
+  const double fresh = densities_[run.grid] * static_cast<double>(run.sets);
+  const auto lines = static_cast<double>(index_.lines());
+  if (run.lead == engine::kNoLead ||
+      !engine::may_update_by_lead(fresh, run.lead + 1, lines, plan_.tuning)) {
+    return false;
+  }
+  find_affected(run.grid);
+  if (run.lead < first_lead_) return false;
+  lead_count_ =
+      plan_.kernels.population(&affected_by_lead_[run.lead * index_.lines()], index_.lines());
+  return engine::prefer_update_by_lead(
+      {.combinations = fresh,
+       .heads = std::min(fresh, static_cast<double>(run.end_head - run.first_head)),
+       .tails = static_cast<double>(run.end_tail - run.first_tail),
+       .columns = run.lead + 1.0,
+       .lines = lines,
+       .affected = static_cast<double>(lead_count_),
+       .fast_pack = plan_.kernels.fast_pack},
+      static_cast<double>(affected_count_), plan_.tuning);
+}
+
+void Updater::mark(const Run& run) {
+  const GridView& grid = plan_.grids[run.grid];
+  if (weights_[plan_.layout.grids[run.grid].layer] == 0) {
+    tallies_[run.grid] += plan_.kernels.cover(grid, run, signer_.in(grid), bitmaps_.words());
+    return;
+  }
+  if (common_.span.grid != run.grid || common_.span.first_line != run.first_line) update_common();
+  const bool own = deserves_own_update(run);
+  Pending& pending = own ? own_ : common_;
+  for (std::uint64_t head = run.first_head; head < run.end_head;) {
+    if (pending.list.size == 0) pending.span = run;
+    pending.span.end_tail = std::max(pending.span.end_tail, run.end_tail);
+    pending.span.lead = std::max(pending.span.lead, run.lead);
+    head = plan_.kernels.list(grid, run, signer_.in(grid), bitmaps_.words(), head, pending.list);
+    if (own) {
+      update(own_, &affected_by_lead_[run.lead * index_.lines()], lead_count_);
+    } else if (head < run.end_head) {
+      update_common();
+    }
+  }
+}
+
+void Updater::update_common() {
+  if (common_.list.size == 0) return;
+  find_affected(common_.span.grid);
+  update(common_, affected_.get(), affected_count_);
+}
+
+std::size_t Updater::pack(const Line* affected, const Counting& counting,
+                          std::uint32_t place_count) {
+  const Kernels& kernels = plan_.kernels;
+  const std::uint32_t moves =
+      kernels.plan_packing(affected, index_.lines(), moves_.get(), packed_slots_.get());
+  const std::size_t lines = moves_[moves - 1].to / kLineBits + 1;
+  const auto pack_places = [&](std::uint32_t first, std::uint32_t end) {
+    for (std::uint32_t place = first; place < end; ++place) {
+      packed_[place] = &packed_lines_[place * lines];
+    }
+    kernels.pack(moves_.get(), moves, &agree_[first], &packed_[first], end - first);
+  };
+  pack_places(0, counting.free_used);
+  pack_places(counting.first_fixed, place_count);
+  return lines;
+}
+
+void Updater::update(Pending& pending, const Line* affected, std::uint64_t affected_count) {
+  const Run& span = pending.span;
+  const engine::Grid& grid = plan_.layout.grids[span.grid];
+  tallies_[span.grid] += pending.list.size;
+  if (pending.list.size > 0 && affected_count > 0) {
+    Counting counting{.fresh = &pending.list,
+                      .first_tail = span.first_tail,
+                      .end_tail = span.end_tail,
+                      .agree = agree_.data(),
+                      .free_used = std::min(span.lead + 1U, grid.free_count),
+                      .first_fixed = grid.free_count,
+                      .affected = affected,
+                      .slots = nullptr,
+                      .lines = index_.lines(),
+                      .weight = weights_[grid.layer],
+                      .scores = scores_,
+                      .scratch = masks_.get()};
+    if (engine::prefer_packing({.combinations = static_cast<double>(pending.list.size),
+                                .heads = static_cast<double>(pending.list.head_count),
+                                .tails = static_cast<double>(span.end_tail - span.first_tail),
+                                .columns = static_cast<double>(counting.free_used),
+                                .lines = static_cast<double>(counting.lines),
+                                .affected = static_cast<double>(affected_count),
+                                .fast_pack = plan_.kernels.fast_pack},
+                               plan_.tuning)) {
+      counting.lines = pack(affected, counting, grid.columns.size());
+      counting.agree = packed_.data();
+      counting.slots = packed_slots_.get();
+    }
+    tallies_[plan_.grids.size() + grid.layer] +=
+        plan_.kernels.update(plan_.grids[span.grid], counting);
+  }
+  pending.list.size = pending.list.head_count = 0;
+}
+
+}  // namespace tway::cpu

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "engine/space.hpp"
+
+/// Every choice among kernels is made here, from the shape of the job. Costs are rough CPU cycles;
+/// a wrong one loses time and never changes a result.
+namespace tway::engine {
+
+/// Overrides for tests and benchmarks, which must reach every variant on any input.
+struct Tuning {
+  std::optional<int> tail_size{};
+  std::optional<bool> scan{};
+  std::optional<bool> pack{};
+  std::optional<bool> by_lead{};
+  std::optional<bool> lazy{};
+  /// Uses all the threads given, however small the job.
+  bool all_threads = false;
+  /// The masks of this many tails stay in the second-level cache.
+  std::uint32_t strip_tails = 4096;
+};
+
+/// How a family's bitmap is laid out: see layout.hpp.
+struct Split {
+  int tail_size = 1;
+  /// Whole 64-byte lines are tested at once, rather than one bit per column set.
+  bool scan = false;
+  double heads = 0;
+  double tails = 0;
+  double bitmap_bytes = 0;
+  /// The bits of one block that holds every tail.
+  double block_bits = 0;
+  /// To mark one row.
+  double cycles = 0;
+
+  /// The bitmap and the tables that describe it.
+  [[nodiscard]] double bytes(int strength) const;
+};
+
+Split choose_split(const Family& family, std::span<const std::uint32_t> value_counts,
+                   const Tuning& tuning);
+
+/// The cycles to mark one row in every layer.
+double marking_cycles(const Space& space);
+
+/// How many of `threads` repay their start and a meeting after each of `rounds`.
+int threads_worth_using(double cycles_per_round, double rounds, int threads, const Tuning& tuning);
+
+/// Whether to rescore the leading candidate on demand instead of keeping every score current. That
+/// wins for very many rows of few columns, where a step makes few combinations new.
+bool prefer_lazy(const Space& space, std::size_t candidates, std::size_t limit,
+                 const Tuning& tuning);
+
+/// One update: new combinations are counted against the candidates, 512 at a time.
+struct UpdateShape {
+  double combinations = 0;
+  double heads = 0;
+  double tails = 0;
+  double columns = 0;
+  /// The 512-row lines of all candidates, and how many candidates can lose anything.
+  double lines = 0;
+  double affected = 0;
+  /// The processor gathers the bits under a mask in one instruction.
+  bool fast_pack = false;
+};
+
+/// Whether to pack the affected candidates side by side before counting.
+bool prefer_packing(const UpdateShape& shape, const Tuning& tuning);
+
+/// Whether combinations that share a lead column can be worth an update of their own at all.
+bool may_update_by_lead(double combinations, double columns, double lines, const Tuning& tuning);
+
+/// Whether they are, given that the common update would visit `affected_in_common` candidates.
+bool prefer_update_by_lead(const UpdateShape& shape, double affected_in_common,
+                           const Tuning& tuning);
+
+/// Whether visiting `rows` rows repays the start of a GPU.
+bool worth_a_gpu(const Space& space, double rows, int threads);
+
+}  // namespace tway::engine

@@ -1,0 +1,142 @@
+#include "engine/engine.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+#include <numeric>
+
+#include "engine/backends.hpp"
+#include "engine/cost_model.hpp"
+#include "engine/counting.hpp"
+#include "engine/machine.hpp"
+#include "tway/errors.hpp"
+#include "tway/limits.hpp"
+
+namespace tway::engine {
+namespace {
+
+bool fits(const Backend& backend, const Space& space, std::size_t rows, std::uint64_t available) {
+  const std::uint64_t needed = backend.memory_needed(space, rows);
+  return needed != kTooMany && needed <= available;
+}
+
+/// Names the columns with the most values if they stand out, and else the shape.
+std::string name_cause(const Space& space, std::span<const std::string> names) {
+  const auto& counts = space.value_counts;
+  std::vector<Column> columns(names.empty() ? counts.size()
+                                            : std::min(names.size(), counts.size()));
+  std::iota(columns.begin(), columns.end(), Column{0});
+  std::ranges::stable_sort(columns, std::greater{}, [&](Column column) { return counts[column]; });
+  const std::uint32_t fewest = counts[columns.back()];
+  if (counts[columns.front()] == fewest) {
+    return fmt::format("its {} columns have {} values each", columns.size(), fewest);
+  }
+  std::string cause = fmt::format("of its {} columns, the most values are in", columns.size());
+  for (std::size_t at = 0; at < 3 && counts[columns[at]] > fewest; ++at) {
+    const Column column = columns[at];
+    cause += fmt::format("{} {} ({})", at == 0 ? "" : ",",
+                         names.empty() ? fmt::format("column {}", column + 1) : names[column],
+                         counts[column]);
+  }
+  return cause;
+}
+
+std::string advise_strength(const Backend& backend, Space space, std::size_t rows,
+                            std::uint64_t available) {
+  const bool single = space.layers.size() == 1;
+  for (int strength = space.layers.back().strength - 1; strength > 0; --strength) {
+    std::erase_if(space.layers, [&](const Layer& layer) { return layer.strength > strength; });
+    if (single || space.layers.empty()) {
+      space.layers = {full_layer(space.value_counts.size(), strength)};
+    }
+    if (fits(backend, space, rows, available)) {
+      return fmt::format("the highest strength that fits is {}", strength);
+    }
+  }
+  return "no strength fits";
+}
+
+void require_fit(const Backend& backend, const Space& space, std::size_t rows,
+                 std::span<const std::string> names) {
+  if (rows > kMaxRows) {
+    throw ResourceError(fmt::format("{} rows are more than the limit of {}", rows, kMaxRows));
+  }
+  if (space.layers.empty()) return;
+  const int strength = space.layers.back().strength;
+  if (strength > kMaxStrength) {
+    throw ResourceError(
+        fmt::format("strength {} is above the limit of {}", strength, kMaxStrength));
+  }
+  const std::uint64_t available = backend.memory_available();
+  if (fits(backend, space, rows, available)) return;
+  throw ResourceError(fmt::format("strength {} needs {} of {}memory and {} is available: {}; {}",
+                                  strength, format_bytes(backend.memory_needed(space, rows)),
+                                  backend.name() == "cuda" ? "GPU " : "", format_bytes(available),
+                                  name_cause(space, names),
+                                  advise_strength(backend, space, rows, available)));
+}
+
+/// "auto" stays on the CPU if the job is too large for the GPU.
+std::unique_ptr<Backend> choose_backend(const Space& space, std::size_t rows, double visits,
+                                        std::span<const std::string> names,
+                                        const Context& context) {
+  const bool automatic = context.backend == "auto";
+  auto backend =
+      open_backend(context, automatic && worth_a_gpu(space, visits, thread_count(context)));
+  if (automatic && backend->name() == "cuda" &&
+      !fits(*backend, space, rows, backend->memory_available())) {
+    backend = open_backend(context, false);
+  }
+  require_fit(*backend, space, rows, names);
+  return backend;
+}
+
+}  // namespace
+
+void require_fit(const Space& space, std::size_t rows, std::span<const std::string> names,
+                 const Context& context) {
+  // Sizing alone starts a GPU only for a job that the host cannot hold.
+  const auto backend = open_backend(context, false);
+  if (fits(*backend, space, rows, backend->memory_available())) {
+    require_fit(*backend, space, rows, names);
+  } else {
+    choose_backend(space, rows, static_cast<double>(rows), names, context);
+  }
+}
+
+std::vector<PhaseResult> run_phases(const Space& space, const Rows& rows,
+                                    std::span<const Phase> phases, const Context& context) {
+  std::size_t visits = 0;
+  for (const Phase& phase : phases) {
+    visits += phase.chosen.size() + std::min(phase.limit, phase.candidates.size());
+  }
+  try {
+    return choose_backend(space, rows.size(), static_cast<double>(visits), {}, context)
+        ->run(space, rows, phases);
+  } catch (const std::bad_alloc&) {
+    throw ResourceError("the system refused the memory that this job needs");
+  }
+}
+
+Uvcds measure_order(const Space& space, const Rows& rows, std::span<const RowIndex> order,
+                    const Context& context) {
+  const Phase phase{.chosen = {order.begin(), order.end()}};
+  PhaseResult result = std::move(run_phases(space, rows, {&phase, 1}, context).front());
+  if (result.interrupted) throw Interrupted();
+  return std::move(result.uvcds);
+}
+
+std::unique_ptr<Tracker> open_tracker(const Space& space, std::size_t batch,
+                                      const Context& context) {
+  // A tracker is called about once for each combination of an average column set.
+  double calls = 1;
+  for (const Layer& layer : space.layers) {
+    calls = std::max(calls, static_cast<double>(count_combinations(layer, space.value_counts)) /
+                                std::max(1.0, static_cast<double>(count_sets(layer))));
+  }
+  return choose_backend(space, batch, calls * static_cast<double>(batch), {}, context)
+      ->track(space);
+}
+
+}  // namespace tway::engine

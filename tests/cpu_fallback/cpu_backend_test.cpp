@@ -1,0 +1,100 @@
+#include "cpu_fallback/cpu_backend.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <stop_token>
+
+#include "cpu_fallback/instruction_sets.hpp"
+#include "support/backend_properties.hpp"
+
+namespace tway::testing {
+namespace {
+
+/// Forces some of the cost model's choices, so that small jobs reach every variant.
+engine::Tuning random_tuning(Random& random) {
+  const auto maybe = [&]() -> std::optional<bool> {
+    if (random.below(4) == 0) return std::nullopt;
+    return random.below(2) == 0;
+  };
+  return {.tail_size = 1 + static_cast<int>(random.below(3)),
+          .scan = maybe(),
+          .pack = maybe(),
+          .by_lead = maybe(),
+          .lazy = random.below(5) == 0,
+          .all_threads = true,
+          .strip_tails = random.below(2) == 0 ? 4096U : 8U};
+}
+
+/// Every instruction set as it ships, and on 1 to 4 threads with forced variants.
+void expect_all_match_reference(const Job& job, Random& random) {
+  SCOPED_TRACE(job.describe());
+  const engine::PhaseResult expected = reference_result(job);
+  for (const cpu::Kernels& kernels : cpu::usable_kernels()) {
+    for (int threads = 0; threads <= 4; ++threads) {
+      const Context context{.threads = threads};
+      const engine::Tuning tuning = threads == 0 ? engine::Tuning{} : random_tuning(random);
+      const engine::PhaseResult actual = run_job(*cpu::make_backend(kernels, context, tuning), job);
+      ASSERT_EQ(actual.picks, expected.picks) << kernels.name << ", threads " << threads;
+      ASSERT_EQ(actual.uvcds, expected.uvcds) << kernels.name << ", threads " << threads;
+    }
+  }
+}
+
+TEST(CpuBackend, MatchesAlgorithm1OnRandomJobs) {
+  for (std::uint64_t seed = 0; seed < 300 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    expect_all_match_reference(random_job(seed), random);
+  }
+}
+
+TEST(CpuBackend, MatchesAlgorithm1AtBoundaries) {
+  Random random(1);
+  for (const Job& job : boundary_jobs()) expect_all_match_reference(job, random);
+}
+
+TEST(CpuBackend, RunsBatchesAndTracks) {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    const auto& usable = cpu::usable_kernels();
+    const Context context{.threads = 1 + static_cast<int>(random.below(4))};
+    const auto backend =
+        cpu::make_backend(usable[seed % usable.size()], context, random_tuning(random));
+    expect_batch_matches_reference(*backend, random_job(seed), 1 + random.below(6));
+    expect_tracker_matches_reference(*backend, random_job(seed));
+  }
+}
+
+/// Too large for Algorithm 1, so lazy greedy on scalar probes, which has no update, stands in.
+TEST(CpuBackend, UpdatesAgreeWithRescoringOnLargerJobs) {
+  const Context context{.threads = 2};
+  const auto rescoring = cpu::make_backend(cpu::usable_kernels().front(), context,
+                                           {.tail_size = 1, .scan = false, .lazy = true});
+  for (const Job& job : {full_job(std::vector<std::uint32_t>(15, 4), 2600, 4, 2),
+                         full_job({6, 6, 5, 5, 6, 20, 3, 6}, 9000, 4, 3),
+                         full_job(std::vector<std::uint32_t>(36, 2), 40, 5, 4)}) {
+    const engine::PhaseResult expected = run_job(*rescoring, job);
+    for (const cpu::Kernels& kernels : cpu::usable_kernels()) {
+      EXPECT_TRUE(run_job(*cpu::make_backend(kernels, context), job) == expected)
+          << kernels.name << ": " << job.describe();
+    }
+  }
+}
+
+TEST(CpuBackend, AStopLeavesAPrefixOfTheOrder) {
+  const Job job = full_job({4, 4, 4, 4, 4}, 200, 3, 0);
+  std::stop_source source;
+  const Context context{.threads = 2, .stop = source.get_token(), .on_progress = [&](Progress now) {
+                          if (now.done == 7) source.request_stop();
+                        }};
+  const engine::PhaseResult result = run_job(
+      *cpu::make_backend(cpu::usable_kernels().back(), context, {.all_threads = true}), job);
+  std::vector<RowIndex> expected = reference_result(job).picks;
+  expected.resize(7);
+  EXPECT_TRUE(result.interrupted);
+  EXPECT_EQ(result.picks, expected);
+}
+
+}  // namespace
+}  // namespace tway::testing
