@@ -130,11 +130,7 @@ engine::Space Subject::space(std::span<const engine::Layer> layers) const {
 engine::Space Subject::fitting_space(std::span<const engine::Layer> layers,
                                      const Context& context) const {
   engine::Space fitting = space(layers);
-  std::vector<std::string> labels;
-  while (!names_.empty() && labels.size() < rows().width()) {
-    labels.insert(labels.end(), names_.begin(), names_.end());
-  }
-  engine::require_fit(fitting, rows().size(), labels, context);
+  engine::require_fit(fitting, rows().size(), names_, context);
   return fitting;
 }
 

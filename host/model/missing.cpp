@@ -27,7 +27,7 @@ class MissingLister {
         visit_(visit),
         context_(context) {
     for (RowIndex row = 0; row < rows.size(); ++row) {
-      if (!solver_.can_complete(rows[row])) continue;
+      if (!solver_.can_cover(rows[row])) continue;
       const auto negative = solver_.negative_column(rows[row]);
       (negative ? with_negative_in_[*negative] : ordinary_).push_back(row);
     }
