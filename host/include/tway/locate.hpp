@@ -48,9 +48,10 @@ struct LocateOptions {
 struct Candidate {
   /// A cell for each column: kUnset outside the combination.
   std::vector<Value> values{};
-  /// The rows that hold the combination, flaky ones aside.
+  /// The rows that hold the combination.
   std::size_t failed = 0;
   std::size_t passed = 0;
+  /// By default Ochiai's. A growth rate may be infinite.
   double score = 0;
   /// For a rival: the position of the cause whose failures it explains as well.
   std::optional<std::size_t> rival_of{};
@@ -61,7 +62,7 @@ struct Candidate {
 };
 
 struct Diagnosis {
-  /// Best first. By default: the causes, then their rivals.
+  /// Best first. By default: each cause, followed by its rivals.
   std::vector<Candidate> candidates{};
   /// The evidence cannot tell the first candidate from another.
   bool ambiguous = false;
@@ -75,7 +76,8 @@ struct Diagnosis {
   bool operator==(const Diagnosis&) const = default;
 };
 
-/// Ranks the combinations that may cause the failures. With no failure there is no candidate.
+/// Ranks the combinations that may cause the failures. There is none unless some row failed
+/// and some passed.
 Diagnosis locate(const Results& results, const LocateOptions& options = {},
                  const Context& context = {});
 
@@ -86,7 +88,16 @@ Rows suggest_rows(const Results& results, const LocateOptions& options = {},
 /// Runs the system under test on one whole row.
 using RunTest = std::function<Outcome(std::span<const Value> row)>;
 
-enum class SearchEnd { kSettled, kMaxRuns, kInterrupted };
+enum class SearchEnd {
+  kSettled,
+  kMaxRuns,
+  /// Twenty runs in a row gave no verdict.
+  kNoVerdicts,
+  /// The failures point to a combination larger than `strength`. A note gives its size.
+  kLargerCulprit,
+  /// By the context's stop token, or because the test threw Interrupted.
+  kInterrupted,
+};
 
 struct Search {
   Diagnosis diagnosis{};

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "locate/evidence.hpp"
+
+namespace tway::locating {
+
+/// The default ranking: fills in the candidates, `ambiguous` and `unexplained`. Some row must have
+/// failed, and some passed.
+void rank_causes(const Evidence& evidence, Diagnosis& diagnosis, const Context& context);
+
+/// If one combination larger than those sought fits many failures perfectly, and no smaller one
+/// does: the number of values that all failed rows share.
+std::optional<std::size_t> larger_culprit(const Evidence& evidence, const Context& context);
+
+}  // namespace tway::locating

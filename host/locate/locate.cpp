@@ -1,0 +1,107 @@
+#include "tway/locate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "locate/diagnose.hpp"
+#include "locate/follow_up.hpp"
+#include "locate/paper_method.hpp"
+#include "tway/errors.hpp"
+
+namespace tway {
+namespace {
+
+using locating::Evidence;
+using locating::Row;
+
+constexpr std::size_t kMostRunsInVain = 20;
+
+std::vector<Row> follow_up_rows(const Evidence& evidence, std::size_t limit,
+                                const Context& context) {
+  if (evidence.failed.size() == 0) return {};
+  const auto& value_counts = evidence.results.rows.value_counts;
+  if (const auto empty = std::ranges::find(value_counts, 0U); empty != value_counts.end()) {
+    throw InputError(fmt::format(
+        "no row sets parameter {}, so follow-up rows have no value for it; leave it out or give a "
+        "model",
+        empty - value_counts.begin() + 1));
+  }
+  return evidence.options.score == Score::kExplain
+             ? locating::plan_follow_up(evidence, limit, context)
+             : locating::base_choice_rows(evidence, context);
+}
+
+SearchEnd run_follow_ups(Results& all, Results& extra, const RunTest& run_test,
+                         const LocateOptions& options, const Context& context) {
+  std::size_t in_vain = 0;
+  while (true) {
+    const Evidence evidence(all, options, context);
+    // Ruling out every smaller combination one by one would take hundreds of runs.
+    if (options.score == Score::kExplain && options.masking == 0 &&
+        locating::larger_culprit(evidence, context)) {
+      return SearchEnd::kLargerCulprit;
+    }
+    std::vector<Row> rows = follow_up_rows(evidence, in_vain + 1, context);
+    if (rows.empty()) return SearchEnd::kSettled;
+    // The paper runs a whole round. The default plans anew after each row, and turns to another
+    // doubt while rows give no verdict.
+    if (options.score == Score::kExplain) rows = {rows[in_vain % rows.size()]};
+    for (const Row& row : rows) {
+      if (extra.outcomes.size() == options.max_runs) return SearchEnd::kMaxRuns;
+      if (in_vain == kMostRunsInVain) return SearchEnd::kNoVerdicts;
+      if (context.stop.stop_requested()) return SearchEnd::kInterrupted;
+      const Outcome outcome = run_test(row);
+      for (Results* results : {&all, &extra}) {
+        results->rows.push_back(row);
+        results->outcomes.push_back(outcome);
+      }
+      in_vain = outcome == Outcome::kNoVerdict ? in_vain + 1 : 0;
+    }
+  }
+}
+
+}  // namespace
+
+Diagnosis locate(const Results& results, const LocateOptions& options, const Context& context) {
+  const Evidence evidence(results, options, context);
+  Diagnosis diagnosis{.failed = evidence.failed.size(),
+                      .passed = evidence.passed.size(),
+                      .unexplained = evidence.failed.size(),
+                      .flaky = evidence.flaky};
+  if (diagnosis.failed == 0 || diagnosis.passed == 0) return diagnosis;
+  if (options.score == Score::kExplain) {
+    locating::rank_causes(evidence, diagnosis, context);
+  } else {
+    locating::rank_closed_sets(evidence, diagnosis, context);
+  }
+  return diagnosis;
+}
+
+Rows suggest_rows(const Results& results, const LocateOptions& options, const Context& context) {
+  Rows suggested{.value_counts = results.rows.value_counts};
+  for (const Row& row :
+       follow_up_rows(Evidence(results, options, context), options.max_runs, context)) {
+    if (suggested.size() < options.max_runs) suggested.push_back(row);
+  }
+  return suggested;
+}
+
+Search search_culprits(const Results& results, const RunTest& run_test,
+                       const LocateOptions& options, const Context& context) {
+  Results all = results;
+  Search search;
+  search.extra.rows.value_counts = results.rows.value_counts;
+  try {
+    search.end = run_follow_ups(all, search.extra, run_test, options, context);
+  } catch (const Interrupted&) {
+    search.end = SearchEnd::kInterrupted;
+  }
+  // Outcomes are dear: they are ranked and returned even after a stop.
+  Context to_the_end = context;
+  to_the_end.stop = {};
+  search.diagnosis = locate(all, options, to_the_end);
+  return search;
+}
+
+}  // namespace tway

@@ -1,0 +1,67 @@
+#include "locate/trial.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "engine/random.hpp"
+#include "locate/combination.hpp"
+#include "tway/errors.hpp"
+
+namespace tway::locating {
+namespace {
+
+/// Any columns, then any of their combinations that some row holds: a combination that many rows
+/// hold, which is easier to locate, is no likelier than a rare one.
+Combination draw_fault(const Rows& suite, std::size_t size, Random& random) {
+  std::vector<Column> columns(suite.width());
+  std::iota(columns.begin(), columns.end(), 0);
+  random.shuffle(std::span(columns));
+  columns.resize(size);
+  std::ranges::sort(columns);
+  std::set<Combination> held;
+  Combination combination(size);
+  for (std::size_t row = 0; row < suite.size(); ++row) {
+    for (std::size_t at = 0; at < size; ++at)
+      combination[at] = {columns[at], suite[row][columns[at]]};
+    held.insert(combination);
+  }
+  return *std::next(held.begin(), random.below(held.size()));
+}
+
+}  // namespace
+
+Trial run_trial(const Rows& first_suite, int size, const LocateOptions& options,
+                const Context& context) {
+  if (size < 1 || static_cast<std::size_t>(size) > first_suite.width()) {
+    throw InputError(
+        fmt::format("a fault of {} values does not fit {} parameters", size, first_suite.width()));
+  }
+  if (first_suite.empty() || std::ranges::count(first_suite.cells, kUnset) > 0) {
+    throw InputError("a trial needs a first suite with rows, and with every cell set");
+  }
+  // A stream of its own, so that the search's choices cannot mirror the fault.
+  Random random(derive_seed(~options.seed, 0));
+  const Combination fault = draw_fault(first_suite, size, random);
+  const RunTest run_test = [&](std::span<const Value> row) {
+    if (!holds(row, fault)) return Outcome::kPass;
+    const double chance = static_cast<double>(random.next() >> 11) * 0x1p-53;
+    return chance < options.masking ? Outcome::kPass : Outcome::kFail;
+  };
+  Results first{.rows = first_suite, .outcomes = std::vector<Outcome>(first_suite.size())};
+  for (std::size_t row = 0; row < first_suite.size(); ++row) {
+    first.outcomes[row] = run_test(first_suite[row]);
+  }
+  if (std::ranges::count(first.outcomes, Outcome::kFail) == 0) return {};
+
+  const Search search = search_culprits(first, run_test, options, context);
+  if (search.end == SearchEnd::kInterrupted) throw Interrupted();
+  const auto& candidates = search.diagnosis.candidates;
+  return {.detected = true,
+          .exact = !candidates.empty() && set_cells(candidates.front().values) == fault,
+          .extra_runs = search.extra.outcomes.size()};
+}
+
+}  // namespace tway::locating
