@@ -1,0 +1,164 @@
+#include "kernels/layout.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "engine/counting.hpp"
+#include "tway/limits.hpp"
+
+namespace tway::cuda {
+namespace {
+
+using engine::kTooMany;
+using engine::saturating_add;
+using engine::saturating_multiply;
+
+/// Kernels count heads and tiles in 32 bits, with room to stride past the end. A job with more
+/// would need terabytes.
+constexpr std::uint64_t kMostIndexed = 1U << 31;
+
+std::uint64_t groups_of_32(std::uint64_t count) { return (count + kLanes - 1) / kLanes; }
+
+std::uint64_t padded_to_word(std::uint64_t bits) {
+  return bits > kTooMany - kLanes ? kTooMany : groups_of_32(bits) * kLanes;
+}
+
+/// Adds the family's tails. Element p of the result is how many bits the tails below place p take.
+std::vector<std::uint64_t> add_tails(const engine::Family& family,
+                                     std::span<const std::uint32_t> value_counts, Layout& layout) {
+  std::vector<std::uint64_t> below{0};
+  below.reserve(family.free.size() + 1);
+  std::uint64_t bits = 0;
+  for (std::size_t place = 0; place < family.free.size(); ++place) {
+    const Column column = family.free[place];
+    if (place % kLanes == 0) bits = padded_to_word(bits);
+    layout.tails.push_back({column, static_cast<std::uint32_t>(bits)});
+    bits += value_counts[column];
+    // Within one chunk, the tails of a head's neighbouring values may share a word.
+    below.push_back(place < kLanes ? bits : padded_to_word(bits));
+  }
+  return below;
+}
+
+/// Adds the family's terms and tails, and returns the size of its bitmap in bits.
+std::uint64_t add_columns(const engine::Family& family, std::span<const std::uint32_t> value_counts,
+                          Layout& layout) {
+  const std::size_t first_fixed = layout.terms.size();
+  layout.terms.resize(first_fixed + family.fixed.size());
+
+  std::vector<std::uint64_t> below = add_tails(family, value_counts, layout);
+  for (int position = 1; position < family.choose; ++position) {
+    std::uint64_t start = 0;
+    for (std::size_t place = 0; place < family.free.size(); ++place) {
+      const Column column = family.free[place];
+      const std::uint64_t stride = below[place];
+      layout.terms.push_back({start, stride, column});
+      below[place] = start;
+      start =
+          saturating_add(start, padded_to_word(saturating_multiply(stride, value_counts[column])));
+    }
+    below.back() = start;
+  }
+
+  std::uint64_t bits = padded_to_word(below.back());
+  for (std::size_t at = 0; at < family.fixed.size(); ++at) {
+    layout.terms[first_fixed + at] = {0, bits, family.fixed[at]};
+    bits = saturating_multiply(bits, value_counts[family.fixed[at]]);
+  }
+  return bits;
+}
+
+/// False if the kernels cannot index the family.
+bool add_family(const engine::Family& family, std::span<const std::uint32_t> value_counts,
+                std::uint32_t list_capacity, Layout& layout) {
+  const std::size_t places = family.free.size();
+  const std::size_t head_size = family.choose - 1;
+  const std::uint64_t heads = engine::binomial(places - 1, head_size);
+  if (places > kMaxParameters || heads > kMostIndexed) return false;
+
+  FamilyView view{};
+  view.first_bit = layout.words * kLanes;
+  view.first_term = layout.terms.size();
+  view.first_tail = layout.tails.size();
+  view.first_entry = layout.entries;
+  view.layer = layout.combinations.size();
+  view.fixed = family.fixed.size();
+  view.places = places;
+  view.head_size = head_size;
+  view.heads = heads;
+  view.chunks = groups_of_32(places - head_size);
+  view.tiles_per_chunk = groups_of_32(heads);
+  view.first_tile = layout.tiles;
+  view.list_capacity = std::min<std::uint64_t>(list_capacity, heads * view.chunks);
+  layout.families.push_back(view);
+
+  layout.tiles += std::uint64_t{view.chunks} * view.tiles_per_chunk;
+  layout.entries += view.list_capacity;
+  layout.most_places = std::max(layout.most_places, view.places);
+  layout.head_tables.resize(std::max(layout.head_tables.size(), head_size + 1));
+  layout.head_tables[head_size].heads = std::max(layout.head_tables[head_size].heads, view.heads);
+
+  const std::uint64_t end =
+      saturating_add(view.first_bit, add_columns(family, value_counts, layout));
+  layout.words = end / kLanes;
+  return end != kTooMany && layout.tiles <= kMostIndexed;
+}
+
+}  // namespace
+
+Layout lay_out(const engine::Space& space, std::uint32_t list_capacity) {
+  Layout layout;
+  layout.combinations.reserve(space.layers.size());
+  for (const engine::Layer& layer : space.layers) {
+    for (const engine::Family& family : layer.families) {
+      if (!add_family(family, space.value_counts, list_capacity, layout))
+        return {.words = kTooMany};
+    }
+    layout.combinations.push_back(engine::count_combinations(layer, space.value_counts));
+  }
+  for (std::size_t size = 0; size < layout.head_tables.size(); ++size) {
+    layout.head_tables[size].first = layout.head_cells;
+    layout.head_cells += size * layout.head_tables[size].heads;
+  }
+  for (FamilyView& family : layout.families) {
+    family.first_head = layout.head_tables[family.head_size].first;
+    family.head_stride = layout.head_tables[family.head_size].heads;
+  }
+  return layout;
+}
+
+std::vector<std::uint32_t> binomial_table(const Layout& layout) {
+  std::vector<std::uint32_t> table;
+  table.reserve(layout.head_tables.size() * layout.most_places);
+  for (std::size_t size = 0; size < layout.head_tables.size(); ++size) {
+    for (std::uint32_t from = 0; from < layout.most_places; ++from) {
+      // A clipped value is above every rank, which is all that a search needs of it.
+      table.push_back(std::min(engine::binomial(from, size), kMostIndexed));
+    }
+  }
+  return table;
+}
+
+std::uint64_t table_bytes(const Layout& layout) {
+  return layout.families.size() * sizeof(FamilyView) + layout.terms.size() * sizeof(Term) +
+         layout.tails.size() * sizeof(Tail) + layout.head_cells * sizeof(std::uint16_t) +
+         layout.head_tables.size() * layout.most_places * sizeof(std::uint32_t) +
+         layout.combinations.size() * sizeof(Count);
+}
+
+std::uint64_t run_bytes(const Layout& layout, std::uint64_t chosen, std::uint64_t candidates) {
+  const std::uint64_t uvcd = layout.combinations.size() * sizeof(Count);
+  // The weights and the uncovered counts are as large as a UVCD.
+  std::uint64_t bytes = sizeof(RunView) + sizeof(Standing) + 2 * uvcd;
+  if (candidates > 0) {
+    bytes += layout.tiles * kLanes * sizeof(Word) + layout.entries * sizeof(Entry) +
+             layout.families.size() * sizeof(std::uint32_t);
+  }
+  // UVCD and gain; cost and score; row, pick, and the live list with a copy to compact it.
+  const std::uint64_t per_candidate = 2 * uvcd + 2 * sizeof(Count) + 4 * sizeof(RowIndex);
+  bytes = saturating_add(bytes, saturating_multiply(candidates, per_candidate));
+  bytes = saturating_add(bytes, saturating_multiply(chosen, uvcd + sizeof(RowIndex)));
+  return saturating_add(bytes, saturating_multiply(layout.words, sizeof(Word)));
+}
+
+}  // namespace tway::cuda

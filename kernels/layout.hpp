@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/space.hpp"
+#include "kernels/views.hpp"
+
+namespace tway::cuda {
+
+/// The subsets of one size in SpaceView::heads.
+struct HeadTable {
+  std::uint64_t first = 0;
+  std::uint32_t heads = 0;
+};
+
+/// Where each combination's bit lies. Its position is its colexicographic rank among the
+/// combinations of its family, which is a sum of one term per column. Padding gives every word
+/// to a single item, so threads mark without atomics. Sizes saturate at kTooMany.
+struct Layout {
+  std::vector<FamilyView> families{};
+  std::vector<Term> terms{};
+  std::vector<Tail> tails{};
+  /// By head size.
+  std::vector<HeadTable> head_tables{};
+  std::uint64_t head_cells = 0;
+  /// By layer.
+  std::vector<Count> combinations{};
+  std::uint32_t most_places = 0;
+  std::uint64_t tiles = 0;
+  std::uint64_t entries = 0;
+  /// Of the bitmap. It is kTooMany, and the rest is unfinished, if the kernels cannot index the
+  /// job.
+  std::uint64_t words = 0;
+};
+
+Layout lay_out(const engine::Space& space, std::uint32_t list_capacity);
+
+/// SpaceView::binomials.
+std::vector<std::uint32_t> binomial_table(const Layout& layout);
+
+/// Device memory for the tables that all runs share.
+std::uint64_t table_bytes(const Layout& layout);
+
+/// Device memory for one run.
+std::uint64_t run_bytes(const Layout& layout, std::uint64_t chosen, std::uint64_t candidates);
+
+}  // namespace tway::cuda

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "engine/backend.hpp"
+
+namespace tway::cuda {
+
+/// How work is cut up. Nothing here changes a result; tests shrink these to reach every boundary
+/// with small jobs. Work is counted in tiles visited, and is capped so that no launch keeps a stop
+/// request waiting.
+struct Tuning {
+  /// At most 8.
+  unsigned block_warps = 8;
+  unsigned blocks_per_multiprocessor = 8;
+  /// Entries in each family's list of what is new.
+  std::uint32_t list_capacity = 1U << 16;
+  /// The update of a row is split for the sake of balance into slices of no fewer tiles.
+  std::uint32_t slice_tiles = 1U << 11;
+  /// For one launch of a kernel or graph that has the whole GPU.
+  std::uint64_t grid_work = 1U << 30;
+  std::uint32_t rows_per_sweep = 1U << 14;
+  std::uint32_t steps_per_graph = 64;
+  /// For one launch of a run that has a single block.
+  std::uint64_t block_work = 1U << 21;
+  /// About how many rows a block updates in the time that launching one step's kernels takes.
+  std::uint64_t rows_per_launch_cost = 64;
+};
+
+std::unique_ptr<engine::Backend> make_backend(const Context& context, const Tuning& tuning);
+
+}  // namespace tway::cuda

@@ -1,0 +1,135 @@
+#pragma once
+
+#include <cstdint>
+
+#include "tway/rows.hpp"
+
+/// What kernels are handed. Every pointer here is to device memory, and none owns it.
+namespace tway::cuda {
+
+using Word = std::uint32_t;
+/// The 64-bit type that CUDA's atomics take.
+using Count = unsigned long long;
+
+/// Lanes in a warp, bits in a word, tails in a chunk and heads in a tile.
+inline constexpr unsigned kLanes = 32;
+
+/// A column of a head. With value x it moves a combination's bit by start + x * stride.
+struct Term {
+  Count start;
+  Count stride;
+  Column column;
+};
+
+/// A free column as a tail. With value x it moves a combination's bit by start + x.
+struct alignas(8) Tail {
+  Column column;
+  std::uint32_t start;
+};
+
+/// A place is a position in a family's list of free columns. A column set is a tail, its lowest
+/// place, and a head, all the others. An item is one head with one chunk of 32 tails, and is the
+/// work of one thread. A tile is 32 neighbouring heads with one chunk, the work of one warp.
+struct FamilyView {
+  Count first_bit;
+  /// Into SpaceView::terms: the fixed columns, then every place for each position of a head.
+  Count first_term;
+  /// Into SpaceView::tails.
+  Count first_tail;
+  /// Into SpaceView::heads: position j of head h is at first_head + j * head_stride + h.
+  Count first_head;
+  Count first_entry;
+  std::uint32_t head_stride;
+  std::uint32_t layer;
+  std::uint32_t fixed;
+  std::uint32_t places;
+  /// Not counting the fixed columns.
+  std::uint32_t head_size;
+  std::uint32_t heads;
+  std::uint32_t chunks;
+  std::uint32_t tiles_per_chunk;
+  std::uint32_t first_tile;
+  std::uint32_t list_capacity;
+};
+
+struct SpaceView {
+  const FamilyView* families;
+  const Term* terms;
+  const Tail* tails;
+  /// Rising subsets of 0, 1, 2... in colexicographic order, so that those below any limit come
+  /// first. A head's places are one more, since a tail must lie below them.
+  const std::uint16_t* heads;
+  /// C(n, r) is at r * most_places + n.
+  const std::uint32_t* binomials;
+  /// How many combinations each layer has.
+  const Count* combinations;
+  std::uint32_t family_count;
+  std::uint32_t layers;
+  std::uint32_t tiles;
+  std::uint32_t most_places;
+};
+
+/// Some rows of a suite, in some order.
+struct RowList {
+  const Value* cells;
+  /// Null for all rows as they stand.
+  const RowIndex* order;
+  std::uint32_t width;
+  std::uint32_t size;
+};
+
+/// An item in which the latest pick covered something new.
+struct Entry {
+  std::uint32_t head;
+  std::uint32_t chunk;
+  Word tails;
+};
+
+/// A candidate's claim to be picked. A score of 0 is no claim.
+struct Bid {
+  Count score;
+  Count cost;
+  std::uint32_t candidate;
+};
+
+/// How far a run has come. This is all that the host reads while it lasts.
+struct Standing {
+  Count budget;
+  std::uint32_t picks;
+  /// The length of RunView::live.
+  std::uint32_t live;
+  RowIndex latest_pick;
+  std::uint32_t finished;
+};
+
+/// One phase.
+struct RunView {
+  RowList chosen;
+  RowList candidates;
+  const Count* weights;
+  /// One per candidate, or null.
+  const Count* costs;
+  std::uint32_t limit;
+
+  Standing* standing;
+  /// One bit per combination.
+  Word* covered;
+  /// One word per item: the tails with which the latest pick covered something new.
+  Word* fresh;
+  /// The same as a list, for each family in which it fits.
+  Entry* entries;
+  /// Per family: the length of that list, or any greater number if it did not fit.
+  std::uint32_t* listed;
+  /// Per candidate and layer.
+  Count* uvcds;
+  /// Per candidate. It is 0 for good once the candidate can no longer be picked.
+  Count* scores;
+  /// Every candidate with a score, and some that lost theirs since the list was last compacted.
+  std::uint32_t* live;
+
+  RowIndex* picks;
+  /// The UVCDs of the chosen rows and then of the picks.
+  Count* gains;
+};
+
+}  // namespace tway::cuda

@@ -1,0 +1,36 @@
+# The cases that hold for the CUDA back end wherever it runs.
+add_library(cuda_cases OBJECT jobs.cpp backend_test.cpp)
+target_link_libraries(cuda_cases PUBLIC tway_test_support GTest::gmock_main)
+set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 PROPERTIES TIMEOUT 900)
+
+if(TWAY_WITH_CUDA)
+  add_executable(gpu_test)
+  target_link_libraries(gpu_test PRIVATE cuda_cases)
+  gtest_discover_tests(gpu_test TEST_PREFIX gpu. ${discovery})
+endif()
+
+find_package(Boost QUIET COMPONENTS context)
+find_path(TWAY_THRUST_INCLUDE thrust/remove.h
+          HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} PATHS /usr/local/cuda/include
+          PATH_SUFFIXES cccl)
+if(NOT TARGET Boost::context OR NOT TWAY_THRUST_INCLUDE)
+  set(why "The fiber runner needs libboost-context-dev, and libthrust-dev or a CUDA toolkit")
+  message(STATUS "${why}: its tests will be skipped")
+  add_test(NAME kernels.FiberRunner COMMAND ${CMAKE_COMMAND} -E echo "${why}")
+  set_tests_properties(kernels.FiberRunner PROPERTIES SKIP_REGULAR_EXPRESSION "needs")
+  return()
+endif()
+
+# The whole back end once more, against runner/cuda_runtime.h. The linker takes these objects, and
+# so never looks for the real ones in the library.
+file(GLOB runner_sources CONFIGURE_DEPENDS runner/*.cpp ${PROJECT_SOURCE_DIR}/kernels/*.cpp)
+add_library(cuda_on_fibers OBJECT ${runner_sources})
+target_include_directories(cuda_on_fibers PUBLIC runner)
+target_include_directories(cuda_on_fibers SYSTEM PRIVATE ${TWAY_THRUST_INCLUDE})
+target_compile_definitions(cuda_on_fibers PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+target_compile_options(cuda_on_fibers PUBLIC -Wno-unknown-pragmas PRIVATE -O1)
+target_link_libraries(cuda_on_fibers PUBLIC tway_internal Boost::context)
+
+add_executable(kernels_test driver_test.cpp layout_test.cpp runner_test.cpp)
+target_link_libraries(kernels_test PRIVATE cuda_cases cuda_on_fibers)
+gtest_discover_tests(kernels_test TEST_PREFIX kernels. ${discovery})

@@ -1,0 +1,2 @@
+// The kernels and their launches, as plain C++.
+#include "kernels/launch.cu"
