@@ -1,0 +1,183 @@
+// Drop a row, then fill the holes that it leaves by changing cells of the others. A hole that stays
+// open gains weight, as in weighted local search for satisfiability, so the search does not stay
+// with the combinations that are easy to cover.
+#include "generate/search.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "generate/moves.hpp"
+#include "generate/tally.hpp"
+
+namespace tway::generating {
+namespace {
+
+constexpr std::uint64_t kMostCombinations = std::uint64_t{1} << 27;
+constexpr std::uint64_t kMostSets = std::uint64_t{1} << 22;
+constexpr std::uint64_t kWorkAtEffortOne = 7'000'000;
+constexpr std::uint64_t kWorkBetweenReports = 1'000'000;
+/// After one move in so many, a hole gains weight.
+constexpr std::uint64_t kWeighEvery = 20;
+
+/// Returns false if a row cannot be filled.
+bool fill_all(Job& job, Rows& rows) {
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    job.check_stop();
+    if (!job.rules.fill(rows[row], job.random)) return false;
+  }
+  return true;
+}
+
+class Search {
+ public:
+  Search(Job& job, const Rows& rows, std::uint64_t budget)
+      : job_(job),
+        tally_(job, rows),
+        moves_(job, tally_),
+        budget_(budget),
+        saved_(rows),
+        is_changed_(rows.size()),
+        is_kept_(rows.size(), true) {}
+
+  Tally& tally() { return tally_; }
+
+  bool may_go_on() {
+    const std::uint64_t work = moves_.work();
+    if (work >= next_report_) {
+      job_.context.progress({"Searching", std::min(work, budget_), budget_});
+      next_report_ = work + kWorkBetweenReports;
+    }
+    return work < budget_ && !job_.context.stop.stop_requested();
+  }
+
+  const Tally::Hole& any_hole() { return tally_.holes()[job_.random.below(tally_.holes().size())]; }
+  const Moves::Move* propose() { return moves_.best_for(any_hole()); }
+
+  void make(const Moves::Move& move) {
+    moves_.make(move);
+    touch(move.row);
+  }
+
+  void drop(RowIndex row) {
+    tally_.drop(row);
+    touch(row);
+  }
+
+  /// The row that was not given and has least to lose; the last of several.
+  [[nodiscard]] RowIndex weakest_row() const {
+    std::pair<std::int64_t, RowIndex> weakest{std::numeric_limits<std::int64_t>::max(), 0};
+    for (const RowIndex row : tally_.live_rows().subspan(job_.given.size())) {
+      if (tally_.loss(row) <= weakest.first) weakest = {tally_.loss(row), row};
+    }
+    return weakest.second;
+  }
+
+  /// Costs only as much as has changed since the last time.
+  void save() {
+    for (const RowIndex row : changed_) {
+      std::ranges::copy(tally_.rows()[row], saved_[row].begin());
+      is_kept_[row] = std::ranges::binary_search(tally_.live_rows(), row);
+      is_changed_[row] = false;
+    }
+    changed_.clear();
+  }
+
+  void restore(Rows& rows) const {
+    rows.cells.clear();
+    for (std::size_t row = 0; row < is_kept_.size(); ++row) {
+      if (is_kept_[row]) rows.push_back(saved_[row]);
+    }
+  }
+
+ private:
+  void touch(RowIndex row) {
+    if (!is_changed_[row]) changed_.push_back(row);
+    is_changed_[row] = true;
+  }
+
+  Job& job_;
+  Tally tally_;
+  Moves moves_;
+  std::uint64_t budget_;
+  std::uint64_t next_report_ = 0;
+  Rows saved_;
+  std::vector<bool> is_changed_;
+  std::vector<bool> is_kept_;
+  std::vector<RowIndex> changed_;
+};
+
+/// Runs the loop, and hands back the rows last saved even if the solver is stopped in it.
+template <class Loop>
+void run_search(Job& job, const Rows& start, Rows& result, std::uint64_t work, const Loop& loop) {
+  require_memory(Tally::bytes_needed(job.problem, start.size()), "the search for fewer rows",
+                 "leave out --effort and --rows, or lower the strength", job.context);
+  Search search(job, start, work);
+  try {
+    loop(search, search.tally());
+  } catch (const Interrupted&) {
+    search.restore(result);
+    throw;
+  }
+  search.restore(result);
+  job.check_stop();
+}
+
+}  // namespace
+
+std::uint64_t work_for(int effort) {
+  std::uint64_t work = effort > 0 ? kWorkAtEffortOne : 0;
+  for (int step = 1; step < effort; ++step) work = work * 5 / 2;
+  return work;
+}
+
+bool can_search(const Problem& problem) {
+  return !problem.blocks.empty() && count_combinations(problem) <= kMostCombinations &&
+         count_sets(problem) <= kMostSets;
+}
+
+void shrink(Job& job, Rows& rows, std::size_t target, std::uint64_t work) {
+  target = std::max({target, job.given.size(), std::size_t{1}});
+  if (rows.size() <= target || !fill_all(job, rows)) return;
+  run_search(job, rows, rows, work, [&](Search& search, Tally& tally) {
+    do {
+      if (tally.holes().empty()) {
+        search.save();
+        if (tally.live_rows().size() == target) return;
+        search.drop(search.weakest_row());
+        continue;
+      }
+      const Moves::Move* move = search.propose();
+      if (move != nullptr) search.make(*move);
+      if (!tally.holes().empty() && job.random.below(kWeighEvery) == 0) {
+        tally.add_weight(search.any_hole());
+      }
+    } while (search.may_go_on());
+    if (tally.holes().empty()) search.save();
+  });
+}
+
+void cover_more(Job& job, Rows& rows, Rows whole, std::uint64_t work) {
+  // One worsening move in so many is made.
+  constexpr std::uint64_t kSlipEvery = 64;
+  if (rows.empty() || !fill_all(job, rows) || !fill_all(job, whole)) return;
+  // The whole suite is there only to tell the tally what is required.
+  const std::size_t count = rows.size();
+  whole.cells.insert(whole.cells.begin(), rows.cells.begin(), rows.cells.end());
+  run_search(job, whole, rows, work, [&](Search& search, Tally& tally) {
+    for (std::size_t row = whole.size(); row-- > count;) search.drop(static_cast<RowIndex>(row));
+    search.save();
+    std::int64_t least = tally.deficit();
+    while (least > 0 && search.may_go_on()) {
+      const Moves::Move* move = search.propose();
+      if (move == nullptr) continue;
+      if (move->score < -2 || (move->score < 0 && job.random.below(kSlipEvery) > 0)) continue;
+      search.make(*move);
+      if (tally.deficit() >= least) continue;
+      least = tally.deficit();
+      search.save();
+    }
+  });
+}
+
+}  // namespace tway::generating

@@ -1,0 +1,2 @@
+tway_add_tests(generate)
+add_dependencies(generate_test tway_cli)

@@ -1,0 +1,194 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "generate/brute_force.hpp"
+#include "tway/errors.hpp"
+#include "tway/generate.hpp"
+
+namespace tway::testing {
+namespace {
+
+/// TWAY_ROUNDS multiplies the number of random cases, for a longer hunt.
+std::uint64_t rounds(std::uint64_t usual) {
+  const char* factor = std::getenv("TWAY_ROUNDS");
+  return usual * (factor == nullptr ? 1 : std::stoul(factor));
+}
+
+/// Valid rows, each cell of which is unset with a chance of `blanks` in four.
+Suite some_rows(const BruteForce& truth, Random& random, std::size_t count, std::uint64_t blanks) {
+  const Rows& valid = truth.valid_rows();
+  Suite suite{.rows = {.value_counts = valid.value_counts}};
+  while (suite.rows.size() < count) suite.rows.push_back(valid[random.below(valid.size())]);
+  for (Value& cell : suite.rows.cells) {
+    if (random.below(4) < blanks) cell = kUnset;
+  }
+  return suite;
+}
+
+void expect_sound(const BruteForce& truth, const GenerateOptions& options, const Generated& made) {
+  const Rows& rows = made.rows;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    EXPECT_TRUE(options.keep_unset ? truth.is_always_valid({rows[at].begin(), rows[at].end()})
+                                   : truth.is_valid(rows[at]))
+        << "row " << at;
+  }
+  ASSERT_GE(rows.size(), options.extend.rows.size());
+  for (std::size_t at = 0; !options.repair && at < options.extend.rows.size(); ++at) {
+    EXPECT_TRUE(holds(rows[at], options.extend.rows[at])) << "given row " << at;
+  }
+  for (std::size_t wanted = 0; wanted < options.require.rows.size(); ++wanted) {
+    bool held = false;
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      held = held || holds(rows[at], options.require.rows[wanted]);
+    }
+    EXPECT_TRUE(held) << "required row " << wanted;
+  }
+  if (options.rows) {
+    EXPECT_EQ(rows.size(), *options.rows);
+    EXPECT_EQ(made.covered == made.required, truth.covered(rows) == truth.required());
+  } else {
+    EXPECT_EQ(truth.covered(rows), truth.required());
+    EXPECT_LE(made.lower_bound, rows.size());
+  }
+}
+
+class EveryMethod : public ::testing::TestWithParam<Method> {
+ protected:
+  /// Draws a model and options at strengths 1 to 4 in turn, lets `adjust` add to the options, and
+  /// checks the result.
+  template <class Adjust>
+  void for_random_cases(std::uint64_t count, Features features, const Adjust& adjust) {
+    for (std::uint64_t seed = 0; seed < rounds(count) && !HasFailure(); ++seed) {
+      Random random(derive_seed(seed, static_cast<std::uint64_t>(GetParam()) * 1000 + count));
+      const Puzzle puzzle = random_puzzle(random, features);
+      SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + puzzle.text);
+      GenerateOptions options{.strength = 1 + seed % 4, .method = GetParam(), .seed = seed};
+      const BruteForce truth(puzzle, *options.strength);
+      options.extend = some_rows(truth, random, random.below(2) * random.below(6), random.below(3));
+      adjust(options, truth, random);
+      const Generated made = generate(puzzle.model, options);
+      expect_sound(truth, options, made);
+      if (!features.groups) {
+        EXPECT_EQ(made.covered, truth.covered(made.rows));
+        EXPECT_EQ(made.required, truth.required());
+      }
+    }
+  }
+};
+
+TEST_P(EveryMethod, CoversAllWithConstraintsGroupsAndGivenRows) {
+  for_random_cases(60, {}, [](GenerateOptions& options, const BruteForce& truth, Random& random) {
+    options.require = some_rows(truth, random, random.below(2) * random.below(6), 3);
+    options.incremental = random.below(5) == 0;
+  });
+}
+
+TEST_P(EveryMethod, StaysWholeUnderSearch) {
+  for_random_cases(12, {}, [](GenerateOptions& options, const BruteForce& truth, Random& random) {
+    options.require = some_rows(truth, random, random.below(3), 3);
+    options.effort = 1;
+  });
+}
+
+TEST_P(EveryMethod, LeavesUnsetOnlyWhereAnyValueWouldDo) {
+  for_random_cases(24, {}, [](GenerateOptions& options, const BruteForce&, Random&) {
+    options.keep_unset = true;
+  });
+}
+
+TEST_P(EveryMethod, MakesExactlyTheRowsAskedForAndCountsWhatTheyCover) {
+  for_random_cases(
+      16, {.groups = false}, [](GenerateOptions& options, const BruteForce& truth, Random& random) {
+        options.require = some_rows(truth, random, random.below(3), 3);
+        options.rows =
+            options.extend.rows.size() + options.require.rows.size() + 1 + random.below(30);
+        options.incremental = random.below(5) == 0;
+      });
+}
+
+TEST_P(EveryMethod, CoversAllWithSubmodelsThatOverlap) {
+  for_random_cases(20, {.submodels = true},
+                   [](GenerateOptions& options, const BruteForce&, Random& random) {
+                     options.effort = random.below(10) == 0 ? 1 : 0;
+                     if (random.below(6) == 0) options.rows = 6 + random.below(30);
+                   });
+}
+
+TEST_P(EveryMethod, GivesTheSameRowsForASeedOnAnyBackEnd) {
+  const Model model = parse_model("4^3 3^6 2^4");
+  GenerateOptions options{.strength = 3, .method = GetParam(), .seed = 7};
+  const Rows rows = generate(model, options, {.backend = "cpu:scalar", .threads = 1}).rows;
+  EXPECT_EQ(generate(model, options, {.threads = 3}).rows, rows);
+  options.seed = 8;
+  EXPECT_NE(generate(model, options).rows, rows);
+}
+
+TEST_P(EveryMethod, HandsBackValidRowsWheneverItIsStopped) {
+  Random random(3);
+  for (std::uint64_t round = 0; round < rounds(20); ++round) {
+    const Puzzle puzzle = random_puzzle(random, {.submodels = round % 4 == 0});
+    const BruteForce truth(puzzle, 3);
+    const GenerateOptions options{
+        .strength = 3, .method = GetParam(), .effort = 1, .extend = some_rows(truth, random, 2, 1)};
+    std::stop_source stop;
+    std::uint64_t reports = random.below(8);
+    const Context context{.stop = stop.get_token(), .on_progress = [&](const Progress&) {
+                            if (reports-- == 0) stop.request_stop();
+                          }};
+    const Generated made = generate(puzzle.model, options, context);
+    EXPECT_TRUE(made.interrupted || truth.covered(made.rows) == truth.required());
+    ASSERT_GE(made.rows.size(), 2U);
+    EXPECT_TRUE(holds(made.rows[1], options.extend.rows[1]));
+    for (std::size_t at = 0; at < made.rows.size(); ++at)
+      EXPECT_TRUE(truth.is_valid(made.rows[at]));
+  }
+}
+
+std::string name_of(const ::testing::TestParamInfo<Method>& method) {
+  constexpr const char* kNames[] = {"ipog", "dda", "tsg", "art", "hybrid"};
+  return kNames[method.index];
+}
+
+INSTANTIATE_TEST_SUITE_P(Generate, EveryMethod,
+                         ::testing::Values(Method::kIpog, Method::kDda, Method::kTsg, Method::kArt,
+                                           Method::kHybrid),
+                         name_of);
+
+TEST(Repair, KeepsFromLeftToRightEachCellThatFits) {
+  Random random(11);
+  std::size_t repaired = 0;
+  for (std::uint64_t round = 0; round < rounds(40); ++round) {
+    const Puzzle puzzle = random_puzzle(random);
+    const BruteForce truth(puzzle, 2);
+    GenerateOptions options{.extend = some_rows(truth, random, 5, 0), .repair = true};
+    Rows& given = options.extend.rows;
+    for (std::size_t at = 0; at < given.cells.size(); ++at) {
+      given.cells[at] = random.below(given.value_counts[at % given.width()]);
+    }
+    const Generated made = generate(puzzle.model, options);
+    expect_sound(truth, options, made);
+
+    std::vector<RowIndex> invalid;
+    for (RowIndex at = 0; at < given.size(); ++at) {
+      if (!truth.is_valid(given[at])) invalid.push_back(at);
+      std::vector<Value> kept(given.width(), kUnset);
+      for (std::size_t column = 0; column < kept.size(); ++column) {
+        kept[column] = given[at][column];
+        if (!truth.can_complete(kept)) kept[column] = kUnset;
+      }
+      EXPECT_TRUE(holds(made.rows[at], kept));
+    }
+    EXPECT_EQ(made.repaired, invalid);
+    repaired += invalid.size();
+    options.repair = false;
+    if (!invalid.empty()) {
+      EXPECT_THROW(generate(puzzle.model, options), InputError);
+    }
+  }
+  EXPECT_GT(repaired, 20U);
+}
+
+}  // namespace
+}  // namespace tway::testing
