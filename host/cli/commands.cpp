@@ -2,11 +2,18 @@
 
 namespace tway::cli {
 
+std::unique_ptr<Command> make_prioritize_command();
+std::unique_ptr<Command> make_coverage_command();
 std::unique_ptr<Command> make_info_command();
 
 std::span<const CommandEntry> all_commands() {
-  // As in {"name", "What it does", make_name_command}.
-  static const std::vector<CommandEntry> commands = {};
+  static const std::vector<CommandEntry> commands = {
+      {"prioritize", "Order a suite so that the rows that add the most come first",
+       make_prioritize_command},
+      {"coverage", "Measure which combinations a suite covers, and how early",
+       make_coverage_command},
+      {"info", "Show the version, the processor and the back ends that can run", make_info_command},
+  };
   return commands;
 }
 

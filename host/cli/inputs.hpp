@@ -13,20 +13,22 @@
 /// process at once.
 namespace tway::cli {
 
-/// --columns, --ignore, --unset, --no-unset and --no-header.
+/// --columns, --ignore, --unset, --no-unset, --header and --no-header.
 class TableInput {
  public:
   void declare(Options& options);
 
   /// The command's main table, which --input-format, --separator and --no-header describe.
   [[nodiscard]] Table read(Job& job, const std::string& path) const;
+  /// Some of the main table's rows or columns, to which --separator and --no-header apply too.
+  [[nodiscard]] Table read_excerpt(Job& job, const std::string& path) const;
   /// The choice that the options make, and the model if there is one.
   [[nodiscard]] ColumnChoice choice(const Table& table, const Model* model = nullptr) const;
 
  private:
   std::vector<std::string> columns_, ignore_, unset_;
   bool no_unset_ = false;
-  bool no_header_ = false;
+  std::optional<bool> header_;
 };
 
 /// A table beside the main one, such as a fault matrix. Only --encoding applies to it.

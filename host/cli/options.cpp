@@ -95,6 +95,14 @@ void Options::flag(std::string names, bool& target, std::string help) {
   add(Kind::kFlag, std::move(names), "", set, std::move(help));
 }
 
+void Options::flag(std::string names, std::optional<bool>& target, bool value, std::string help) {
+  const auto set = [&target, value](const std::string&) {
+    if (target == !value) throw InputError("its opposite is given too");
+    target = value;
+  };
+  add(Kind::kFlag, std::move(names), "", set, std::move(help));
+}
+
 void Options::option(std::string names, std::string placeholder, Setter set, std::string help) {
   add(Kind::kOption, std::move(names), std::move(placeholder), std::move(set), std::move(help));
 }

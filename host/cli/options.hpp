@@ -43,6 +43,8 @@ class Options {
   void after_dashes(std::vector<std::string>& target) { after_dashes_ = &target; }
 
   void flag(std::string names, bool& target, std::string help);
+  /// A flag that sets `target` to `value`.
+  void flag(std::string names, std::optional<bool>& target, bool value, std::string help);
   /// An option of any other kind. `set` may throw InputError.
   void option(std::string names, std::string placeholder, Setter set, std::string help);
   /// May be given more than once.

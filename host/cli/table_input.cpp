@@ -52,12 +52,18 @@ void TableInput::declare(Options& options) {
   options.repeated("--ignore", "A,B", ignore_, "Columns that are not parameters");
   options.repeated("--unset", "A,B", unset_, "The cells that cover nothing (default: * and empty)");
   options.flag("--no-unset", no_unset_, "Every cell is a value, even * or an empty one");
-  options.flag("--no-header", no_header_, "The first row is a test; columns are p1, p2, ...");
+  options.flag("--no-header", header_, false, "The first row is a test; columns are p1, p2, ...");
+  options.flag("--header", header_, true,
+               "The first row is the header, even if it looks like a test");
 }
 
 Table TableInput::read(Job& job, const std::string& path) const {
   return read_input(job, path,
-                    {table_format(job.input_format), job.separator, job.encoding, !no_header_});
+                    {table_format(job.input_format), job.separator, job.encoding, header_});
+}
+
+Table TableInput::read_excerpt(Job& job, const std::string& path) const {
+  return read_input(job, path, {std::nullopt, job.separator, job.encoding, header_});
 }
 
 ColumnChoice TableInput::choice(const Table& table, const Model* model) const {
@@ -78,7 +84,7 @@ ColumnChoice TableInput::choice(const Table& table, const Model* model) const {
 }
 
 Table read_side_table(Job& job, const std::string& path) {
-  return read_input(job, path, {.encoding = job.encoding});
+  return read_input(job, path, {.encoding = job.encoding, .header = true});
 }
 
 }  // namespace tway::cli

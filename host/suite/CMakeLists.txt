@@ -1,1 +1,3 @@
+find_package(nlohmann_json REQUIRED)
 tway_add_folder()
+target_link_libraries(tway PRIVATE nlohmann_json::nlohmann_json)

@@ -17,4 +17,7 @@ std::optional<Verdict> parse_verdict(std::string_view word);
 /// The columns that hold only such words, with at least one pass or failure among them.
 std::vector<Column> outcome_columns(const Table& table);
 
+/// Whether a column's name is such as "Result" or "Test status".
+bool names_an_outcome(std::string_view name);
+
 }  // namespace tway::suite

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "tway/context.hpp"
@@ -27,7 +28,8 @@ struct ReadOptions {
   std::optional<char> separator{};
   /// A name that iconv knows; empty means UTF-8.
   std::string encoding{};
-  bool header = true;
+  /// Left out, there is a header, but one that looks like a row of values is an error.
+  std::optional<bool> header{};
 };
 
 /// A file of rows. It keeps the file's text, so that rows can be moved without changing them.
@@ -50,7 +52,8 @@ class Table {
   [[nodiscard]] std::vector<std::string> row(std::size_t row) const;
   [[nodiscard]] std::vector<std::string> column(Column column) const;
 
-  /// The column of that name, whatever its letter case and surrounding spaces.
+  /// The column of that name, whatever its letter case and surrounding spaces. An exact spelling
+  /// wins; several equally good ones are an InputError.
   [[nodiscard]] std::optional<Column> find_column(std::string_view name) const;
   /// The same, or else by position from 1. Throws InputError, with a suggestion, if there is none.
   [[nodiscard]] Column require_column(std::string_view name_or_position) const;
@@ -104,7 +107,8 @@ struct AddedColumn {
   std::vector<std::string> cells;
 };
 
-/// The rows of `order`, as the bytes of a file. Added columns replace earlier annotations.
+/// The rows of `order`, as the bytes of a file. Added columns replace earlier annotations. A NIST
+/// or Torres-Jimenez table has no place for them, so with them kSame gives TSV.
 std::string format_table(const Table& table, std::span<const RowIndex> order,
                          OutputFormat format = OutputFormat::kSame,
                          std::span<const AddedColumn> added = {});

@@ -1,0 +1,144 @@
+// From the cells of a table to the value codes of a suite.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/machine.hpp"
+#include "suite/columns.hpp"
+#include "suite/dictionary.hpp"
+#include "suite/records.hpp"
+#include "suite/text.hpp"
+#include "tway/errors.hpp"
+#include "tway/limits.hpp"
+#include "tway/table.hpp"
+
+namespace tway {
+namespace {
+
+void check_size(const Table& table, std::size_t parameters, const Context& context) {
+  if (parameters > kMaxParameters) {
+    throw ResourceError(fmt::format("{}: {} are more than the limit of {}", table.source(),
+                                    text::count_of(parameters, "parameter"),
+                                    text::with_commas(kMaxParameters)));
+  }
+  // Small suites are left to the engine, whose refusal has more to say.
+  constexpr std::uint64_t kAlwaysFits = 64 << 20;
+  const std::uint64_t bytes = table.size() * (parameters * sizeof(Value) + sizeof(std::size_t));
+  if (bytes > kAlwaysFits && bytes > engine::host_memory(context)) {
+    throw ResourceError(fmt::format(
+        "{}: its {} of {} need {} of memory, but only {} may be used", table.source(),
+        text::count_of(table.size(), "row"), text::count_of(parameters, "parameter"),
+        engine::format_bytes(bytes), engine::format_bytes(engine::host_memory(context))));
+  }
+}
+
+/// Every spelling seen in a column, and the code of each.
+struct Spellings {
+  suite::Dictionary dictionary;
+  std::vector<Value> codes;
+};
+
+Value add_value(Parameter& parameter, std::string_view cell, const Table& table, std::size_t row) {
+  if (parameter.values.size() == kMaxValues) {
+    throw ResourceError(
+        fmt::format("{}:{}: column {} has more than the limit of {}; if it is no parameter, name "
+                    "it in --ignore",
+                    table.source(), table.line(row), text::quote(parameter.name),
+                    text::count_of(kMaxValues, "value")));
+  }
+  parameter.values.emplace_back(cell);
+  return static_cast<Value>(parameter.values.size() - 1);
+}
+
+/// The first two values that differ only in letter case or surrounding spaces.
+std::optional<std::pair<std::size_t, std::size_t>> find_look_alikes(const Parameter& parameter) {
+  suite::Dictionary keys;
+  for (std::size_t value = 0; value < parameter.values.size(); ++value) {
+    const std::size_t earlier = keys.add(text::name_key(parameter.values[value]));
+    if (earlier != value) return std::pair(earlier, value);
+  }
+  return std::nullopt;
+}
+
+void note_doubtful_values(const Suite& encoded, const Context& context) {
+  constexpr std::size_t kMostNotes = 10;
+  std::size_t columns = 0;
+  std::vector<std::string> empty;
+  for (std::size_t column = 0; column < encoded.parameters.size(); ++column) {
+    const Parameter& parameter = encoded.parameters[column];
+    if (parameter.values.empty()) empty.push_back(parameter.name);
+    const auto alike = find_look_alikes(parameter);
+    if (!alike || ++columns > kMostNotes) continue;
+    std::size_t row = 0;
+    while (encoded.rows[row][column] != alike->second) ++row;
+    context.note(fmt::format(
+        "{}:{}: in column {}, {} and {} differ only in letter case or spaces, and count as two "
+        "values",
+        encoded.source, encoded.lines[row], text::quote(parameter.name),
+        text::quote(parameter.values[alike->second]), text::quote(parameter.values[alike->first])));
+  }
+  if (columns > kMostNotes) {
+    context.note(fmt::format("{}: the same goes for {}", encoded.source,
+                             text::count_of(columns - kMostNotes, "more column")));
+  }
+  if (!empty.empty() && !encoded.rows.empty()) {
+    context.note(fmt::format("{}: no cell is set in {}", encoded.source, text::quote_list(empty)));
+  }
+}
+
+}  // namespace
+
+Suite make_suite(const Table& table, std::span<const Column> columns, const ColumnChoice& choice,
+                 const Context& context) {
+  check_size(table, columns.size(), context);
+  const suite::Layout& layout = table.layout();
+  const bool takes_model_names =
+      !layout.has_names() && columns.size() == choice.model_names.size() &&
+      !std::ranges::all_of(choice.model_names,
+                           [&](const auto& name) { return table.find_column(name).has_value(); });
+  Suite encoded{.strength = layout.strength, .source = table.source()};
+  // A stated strength is that of the whole table, and may be too high for some of its columns.
+  if (encoded.strength > static_cast<int>(columns.size())) {
+    encoded.strength = static_cast<int>(columns.size());
+  }
+  for (std::size_t at = 0; at < columns.size(); ++at) {
+    encoded.parameters.push_back(
+        {takes_model_names ? choice.model_names[at] : column_name(layout, columns[at]), {}});
+  }
+
+  encoded.rows.cells.resize(table.size() * columns.size());
+  encoded.lines.reserve(table.size());
+  std::vector<Spellings> spellings(columns.size());
+  suite::RowReader read(table);
+  Value* code = encoded.rows.cells.data();
+  for (std::size_t row = 0; row < layout.rows.size(); ++row) {
+    if ((row + 1) % suite::kRowsBetweenTouches == 0) {
+      suite::keep_in_touch(context, row, table.size());
+    }
+    const auto cells = read(row);
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+      const std::string_view cell = cells[columns[at]];
+      auto& [dictionary, codes] = spellings[at];
+      const std::uint32_t spelling = dictionary.add(cell);
+      if (spelling == codes.size()) [[unlikely]] {
+        const bool unset = suite::is_unset(cell, choice) || (layout.is_array() && cell == "*");
+        codes.push_back(unset ? kUnset : add_value(encoded.parameters[at], cell, table, row));
+      }
+      *code++ = codes[spelling];
+    }
+    encoded.lines.push_back(layout.rows[row].line);
+  }
+  for (const Parameter& parameter : encoded.parameters) {
+    encoded.rows.value_counts.push_back(static_cast<std::uint32_t>(parameter.values.size()));
+  }
+  // A model has its own rule for which spellings are one value.
+  if (context.on_note && choice.model_names.empty()) note_doubtful_values(encoded, context);
+  return encoded;
+}
+
+Suite make_suite(const Table& table, const ColumnChoice& choice, const Context& context) {
+  return make_suite(table, parameter_columns(table, choice, context), choice, context);
+}
+
+}  // namespace tway

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "suite/layout.hpp"
+
+/// What the first lines of a CSV or TSV file say about the rest.
+namespace tway::suite {
+
+/// A `sep=` line's choice, or else the separator that splits the most lines alike. Throws
+/// InputError if the comma and the semicolon do equally well.
+char choose_separator(const Layout& layout, bool allow_tab);
+
+struct Head {
+  /// Where the header starts, or the first row if there is no header.
+  std::size_t begin = 0;
+  /// What an ACTS comment states.
+  std::optional<int> strength{};
+  std::vector<std::string> notes{};
+};
+
+/// Passes over comments and titles. `header` is as in ReadOptions.
+Head find_head(const Layout& layout, Dialect dialect, std::optional<bool> header);
+
+}  // namespace tway::suite

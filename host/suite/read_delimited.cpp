@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "suite/head.hpp"
+#include "suite/layout.hpp"
+#include "suite/records.hpp"
+#include "suite/text.hpp"
+#include "tway/errors.hpp"
+#include "tway/limits.hpp"
+
+namespace tway::suite {
+namespace {
+
+std::string separator_name(char separator) {
+  if (separator == '\t') return "tabs";
+  if (separator == ' ') return "spaces";
+  if (separator == ',') return "commas";
+  if (separator == ';') return "semicolons";
+  return text::quote({&separator, 1});
+}
+
+/// One way to read the file, as far as it goes.
+struct Reading {
+  Dialect dialect{};
+  Head head{};
+  /// The header, or the first row if there is none.
+  ScannedRecord first{};
+  std::vector<Record> rows{};
+  std::size_t repeated_headers = 0;
+  /// The record that ended the reading.
+  std::optional<ScannedRecord> misfit{};
+};
+
+/// The line under the header of a Markdown table.
+bool is_rule(std::string_view line) {
+  return line.find("---") != line.npos && line.find_first_not_of("-|: ") == line.npos;
+}
+
+Reading try_reading(Layout& layout, Dialect dialect, const ReadOptions& options,
+                    const Context& context) {
+  Reading reading{dialect, find_head(layout, dialect, options.header)};
+  RecordScanner scanner(layout.text, dialect);
+  CellSplitter splitter(dialect);
+  do {
+    reading.first = scanner.next();
+  } while (reading.first.begin < reading.head.begin);
+  const ScannedRecord& first = reading.first;
+  if (first.fault != QuoteFault::kNone) {
+    reading.misfit = first;
+    return reading;
+  }
+
+  layout.rows.clear();
+  layout.rows.reserve(
+      std::min({scanner.count_lines(), layout.text.size() / first.width, kMaxRows}));
+  const auto add = [&](const ScannedRecord& row) {
+    layout.add_row(layout.make_record(row.begin, row.begin + row.text.size(), row.line));
+  };
+  if (!options.header.value_or(true)) add(first);
+  const bool headers_may_repeat = !options.header && first.width > 1;
+  for (std::size_t count = 1; !scanner.at_end() && !reading.misfit; ++count) {
+    const ScannedRecord record = scanner.next();
+    if (count % kRowsBetweenTouches == 0) keep_in_touch(context, record.begin, layout.text.size());
+    if (record.fault == QuoteFault::kNone && splitter.is_blank(record.text)) continue;
+    if (count == 1 && dialect.separator == '|' && is_rule(record.text)) continue;
+    if (record.fault != QuoteFault::kNone || record.width != first.width) {
+      reading.misfit = record;
+    } else if (headers_may_repeat && record.text == first.text) {
+      ++reading.repeated_headers;
+    } else {
+      add(record);
+    }
+  }
+  reading.rows = std::move(layout.rows);
+  return reading;
+}
+
+/// PICT writes quotes as they are, and spreadsheets follow RFC 4180. Where both ways give whole
+/// rows, the one with more rows wins, so that a stray quote swallows none.
+Reading read_tabs(Layout& layout, const ReadOptions& options, const Context& context) {
+  Reading plain = try_reading(layout, {'\t', false}, options, context);
+  if (layout.text.find('"') == std::string::npos) return plain;
+  Reading quoted = try_reading(layout, {'\t', true}, options, context);
+  bool quoted_wins = quoted.rows.size() >= plain.rows.size();
+  if (quoted.misfit || plain.misfit) {
+    quoted_wins = !quoted.misfit || (plain.misfit && quoted.misfit->line > plain.misfit->line);
+  } else if (quoted.head.begin != plain.head.begin) {
+    quoted_wins = quoted.head.begin < plain.head.begin;  // The other took rows for a title.
+  }
+  return quoted_wins ? std::move(quoted) : std::move(plain);
+}
+
+[[noreturn]] void refuse(const Layout& layout, const Reading& reading, bool has_header) {
+  const ScannedRecord& misfit = *reading.misfit;
+  if (misfit.fault != QuoteFault::kNone) {
+    layout.fail(misfit.line,
+                fmt::format("a cell opens with a quote {}; put the whole cell in quotes, and "
+                            "double each quote inside it",
+                            misfit.fault == QuoteFault::kNeverClosed
+                                ? "that is never closed"
+                                : "and goes on after the closing one"));
+  }
+  const char separator = reading.dialect.separator;
+  std::string_view advice = "fill it up or remove it";
+  if (misfit.text.starts_with('#')) {
+    advice = "comments can only stand above the header";
+  } else if (misfit.width > reading.first.width && separator != ' ') {
+    advice = "a cell that holds the separator needs quotes";
+  }
+  layout.fail(
+      misfit.line,
+      fmt::format("this row has {} but the {} on line {} has {}, split at {}; {}",
+                  text::count_of(misfit.width, "cell"), has_header ? "header" : "row",
+                  reading.first.line, reading.first.width, separator_name(separator), advice));
+}
+
+}  // namespace
+
+void read_delimited(Layout& layout, const ReadOptions& options, const Context& context) {
+  if (options.separator == '"') throw InputError("a quote cannot be the separator");
+  const char separator = options.separator ? *options.separator
+                         : options.format == TableFormat::kTsv
+                             ? '\t'
+                             : choose_separator(layout, options.format != TableFormat::kCsv);
+  const bool quoting = separator != ' ' && layout.text.find('"') != std::string::npos;
+  Reading reading = separator == '\t' ? read_tabs(layout, options, context)
+                                      : try_reading(layout, {separator, quoting}, options, context);
+  const bool has_header = options.header.value_or(true);
+  if (reading.misfit) refuse(layout, reading, has_header);
+
+  layout.format = separator == '\t' ? TableFormat::kTsv : TableFormat::kCsv;
+  layout.dialect = reading.dialect;
+  layout.rows = std::move(reading.rows);
+  layout.strength = reading.head.strength;
+  const ScannedRecord& first = reading.first;
+  layout.names.resize(first.width);
+  if (has_header) {
+    layout.header = layout.make_record(first.begin, first.begin + first.text.size(), first.line);
+    CellSplitter splitter(layout.dialect);
+    std::ranges::transform(splitter.cells(first.text), layout.names.begin(), text::trim);
+  }
+  for (const std::string& note : reading.head.notes) context.note(note);
+  if (reading.repeated_headers > 0) {
+    context.note(fmt::format("{}: the header comes again on {}, not counted as tests",
+                             layout.source, text::count_of(reading.repeated_headers, "line")));
+  }
+}
+
+}  // namespace tway::suite

@@ -1,0 +1,191 @@
+#include "suite/records.hpp"
+
+#include <algorithm>
+
+#include "suite/text.hpp"
+#include "tway/errors.hpp"
+
+namespace tway::suite {
+namespace {
+
+constexpr std::size_t kNowhere = std::string_view::npos;
+
+bool is_gap(char byte) { return byte == ' ' || byte == '\t'; }
+
+/// People type a space after the comma, and may then open a quote.
+std::size_t skip_spaces(std::string_view text, std::size_t at) {
+  while (at < text.size() && text[at] == ' ') ++at;
+  return at;
+}
+
+std::size_t closing_quote(std::string_view text, std::size_t opening) {
+  std::size_t at = text.find('"', opening + 1);
+  while (at != kNowhere && at + 1 < text.size() && text[at + 1] == '"') at = text.find('"', at + 2);
+  return at;
+}
+
+std::size_t count_words(std::string_view line) {
+  std::size_t words = !line.empty() && !is_gap(line.front());
+  for (std::size_t at = 1; at < line.size(); ++at) words += is_gap(line[at - 1]) > is_gap(line[at]);
+  return words;
+}
+
+}  // namespace
+
+RecordScanner::RecordScanner(std::string_view text, Dialect dialect)
+    : text_(text), dialect_(dialect) {
+  if (text.starts_with(text::kByteOrderMark)) position_ = text::kByteOrderMark.size();
+  const std::size_t first_return = text.substr(0, text.find('\n')).find('\r');
+  if (first_return != kNowhere) {
+    const std::size_t after = text.find_first_not_of('\r', first_return);
+    if (after == kNowhere || text[after] != '\n') newline_ = '\r';
+  }
+}
+
+std::size_t RecordScanner::count_lines() const { return std::ranges::count(text_, newline_) + 1; }
+
+std::size_t RecordScanner::line_end(std::size_t from) const {
+  return std::min(text_.find(newline_, from), text_.size());
+}
+
+std::size_t RecordScanner::scan_quoted(ScannedRecord& record) const {
+  const auto ends_cell = [&](std::size_t at) {
+    return at == text_.size() || text_[at] == dialect_.separator || text_[at] == newline_;
+  };
+  std::size_t width = 1;
+  for (std::size_t at = position_;; ++at, ++width) {
+    at = skip_spaces(text_, at);
+    if (at < text_.size() && text_[at] == '"') {
+      at = closing_quote(text_, at);
+      if (at == kNowhere) {
+        record.fault = QuoteFault::kNeverClosed;
+        return line_end(position_);
+      }
+      at = skip_spaces(text_, at + 1);
+      while (!ends_cell(at) && text_[at] == '\r') ++at;
+      if (!ends_cell(at)) {
+        record.fault = QuoteFault::kTextAfterQuote;
+        return line_end(position_);
+      }
+    }
+    while (!ends_cell(at)) ++at;
+    if (at == text_.size() || text_[at] == newline_) {
+      record.width = width;
+      return at;
+    }
+  }
+}
+
+ScannedRecord RecordScanner::next() {
+  ScannedRecord record{.begin = position_, .line = line_++};
+  std::size_t end = line_end(position_);
+  record.text = text_.substr(position_, end - position_);
+  record.width = dialect_.separator == ' '
+                     ? count_words(record.text)
+                     : 1 + std::ranges::count(record.text, dialect_.separator);
+  if (dialect_.quoting && record.text.find('"') != kNowhere) {
+    const std::size_t first_line_end = std::exchange(end, scan_quoted(record));
+    line_ += std::ranges::count(text_.substr(first_line_end, end - first_line_end), newline_);
+    record.text = text_.substr(position_, end - position_);
+  }
+  while (record.text.ends_with('\r')) record.text.remove_suffix(1);
+  position_ = end + 1;
+  if (newline_ == '\r' && !at_end() && text_[position_] == '\n') ++position_;
+  return record;
+}
+
+std::size_t CellSplitter::split_plain(std::string_view record) {
+  const char separator = dialect_.separator;
+  std::size_t count = 0;
+  std::size_t begin = 0;
+  for (std::size_t at = 0; at <= record.size(); ++at) {
+    if (at < record.size() && record[at] != separator) continue;
+    if (count == cells_.size()) cells_.emplace_back();
+    cells_[count++] = {record.data() + begin, at - begin};
+    begin = at + 1;
+  }
+  return count;
+}
+
+std::size_t CellSplitter::split_at_spaces(std::string_view record) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < record.size(); ++at) {
+    if (is_gap(record[at])) continue;
+    const std::size_t begin = at;
+    while (at < record.size() && !is_gap(record[at])) ++at;
+    if (count == cells_.size()) cells_.emplace_back();
+    cells_[count++] = {record.data() + begin, at - begin};
+  }
+  return count;
+}
+
+std::string_view CellSplitter::unescape(std::string_view inside) {
+  if (inside.find('"') == kNowhere) return inside;
+  const std::size_t begin = unescaped_.size();
+  for (std::size_t at = 0; at < inside.size(); ++at) {
+    unescaped_ += inside[at];
+    if (inside[at] == '"') ++at;
+  }
+  return std::string_view(unescaped_).substr(begin);
+}
+
+std::size_t CellSplitter::split_quoted(std::string_view record, bool unquote) {
+  unescaped_.clear();
+  unescaped_.reserve(record.size());  // So that earlier cells never move.
+  std::size_t count = 0;
+  for (std::size_t begin = 0; begin <= record.size();) {
+    const std::size_t opening = skip_spaces(record, begin);
+    const bool opens = opening < record.size() && record[opening] == '"';
+    const std::size_t closing = opens ? closing_quote(record, opening) : kNowhere;
+    const std::size_t end = std::min(
+        record.find(dialect_.separator, closing == kNowhere ? begin : closing), record.size());
+    if (count == cells_.size()) cells_.emplace_back();
+    cells_[count++] = unquote && closing != kNowhere
+                          ? unescape(record.substr(opening + 1, closing - opening - 1))
+                          : record.substr(begin, end - begin);
+    begin = end + 1;
+  }
+  return count;
+}
+
+std::span<std::string_view> CellSplitter::split(std::string_view record, bool unquote) {
+  const bool quoted = dialect_.quoting && record.find('"') != kNowhere;
+  const std::size_t count = dialect_.separator == ' ' ? split_at_spaces(record)
+                            : quoted                  ? split_quoted(record, unquote)
+                                                      : split_plain(record);
+  return {cells_.data(), count};
+}
+
+bool CellSplitter::is_blank(std::string_view record) {
+  for (const char byte : record) {
+    const bool is_visible = byte > ' ' && (byte & 0x80) == 0;
+    if (is_visible && byte != '"' && byte != dialect_.separator) return false;
+  }
+  return std::ranges::all_of(cells(record),
+                             [](std::string_view cell) { return text::trim(cell).empty(); });
+}
+
+std::span<const std::string_view> RowReader::operator()(std::size_t row) {
+  if (layout_.format == TableFormat::kJson) {
+    json_cells_.assign(layout_.names.size(), "");
+    for (std::size_t at = layout_.json_row_starts[row]; at < layout_.json_row_starts[row + 1];
+         ++at) {
+      const JsonCell& cell = layout_.json_cells[at];
+      json_cells_[cell.column] = {layout_.json_values.data() + cell.begin, cell.size};
+    }
+    return json_cells_;
+  }
+  const std::span<std::string_view> cells = splitter_.cells(layout_.view(layout_.rows[row]));
+  for (std::size_t column = 0; column < layout_.unset_symbols.size(); ++column) {
+    const std::string& symbol = layout_.unset_symbols[column];
+    if (cells[column].front() == symbol.front() && cells[column] == symbol) cells[column] = "*";
+  }
+  return cells;
+}
+
+void keep_in_touch(const Context& context, std::size_t done, std::size_t total) {
+  if (context.stop.stop_requested()) throw Interrupted();
+  context.progress({"reading", done, total});
+}
+
+}  // namespace tway::suite

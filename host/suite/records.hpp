@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "suite/layout.hpp"
+
+/// Text to records, and records to cells.
+namespace tway::suite {
+
+enum class QuoteFault { kNone, kNeverClosed, kTextAfterQuote };
+
+struct ScannedRecord {
+  std::size_t begin = 0;
+  /// Without the line end.
+  std::string_view text{};
+  std::size_t line = 0;
+  /// In cells.
+  std::size_t width = 0;
+  /// With a fault, the record is one line, taken without quoting.
+  QuoteFault fault = QuoteFault::kNone;
+};
+
+/// Walks through a text, past any byte-order mark. Lines end in LF, CRLF or CR.
+class RecordScanner {
+ public:
+  RecordScanner(std::string_view text, Dialect dialect);
+
+  [[nodiscard]] bool at_end() const { return position_ >= text_.size(); }
+  ScannedRecord next();
+  [[nodiscard]] std::size_t count_lines() const;
+
+ private:
+  [[nodiscard]] std::size_t line_end(std::size_t from) const;
+  /// Returns where the record ends, which may be lines later.
+  std::size_t scan_quoted(ScannedRecord& record) const;
+
+  std::string_view text_;
+  Dialect dialect_;
+  char newline_ = '\n';
+  std::size_t position_ = 0;
+  std::size_t line_ = 1;
+};
+
+/// Splits records that were scanned without a fault. Cells last until the next call.
+class CellSplitter {
+ public:
+  explicit CellSplitter(Dialect dialect) : dialect_(dialect) {}
+
+  std::span<std::string_view> cells(std::string_view record) { return split(record, true); }
+  /// With their quotes.
+  std::span<std::string_view> raw_cells(std::string_view record) { return split(record, false); }
+  /// Whether every cell is empty, or only spaces.
+  bool is_blank(std::string_view record);
+
+ private:
+  std::span<std::string_view> split(std::string_view record, bool unquote);
+  std::size_t split_plain(std::string_view record);
+  std::size_t split_at_spaces(std::string_view record);
+  std::size_t split_quoted(std::string_view record, bool unquote);
+  std::string_view unescape(std::string_view inside);
+
+  Dialect dialect_;
+  std::vector<std::string_view> cells_;
+  std::string unescaped_;
+};
+
+/// The cells of a table's rows, in any format. They last until the next call. The unset cells of
+/// NIST and Torres-Jimenez tables come as "*".
+class RowReader {
+ public:
+  explicit RowReader(const Table& table) : layout_(table.layout()), splitter_(layout_.dialect) {}
+
+  std::span<const std::string_view> operator()(std::size_t row);
+
+ private:
+  const Layout& layout_;
+  CellSplitter splitter_;
+  std::vector<std::string_view> json_cells_;
+};
+
+/// Lets a long pass over the rows show progress and be stopped.
+void keep_in_touch(const Context& context, std::size_t done, std::size_t total);
+inline constexpr std::size_t kRowsBetweenTouches = 16'384;
+
+}  // namespace tway::suite
