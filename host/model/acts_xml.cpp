@@ -111,6 +111,13 @@ class XmlReader {
   void read_test_set(pugi::xml_node system) {
     const auto rows = items(system, "Testset", "Testcase");
     if (rows.empty()) return;
+    // These are from ACTS's last run, perhaps under other rules, and ACTS too starts afresh.
+    if (system.child("Stat-Data")) {
+      draft_.note(line_of(rows.front().parent()),
+                  "this test set is ACTS's saved output, and is ignored; to have it extended, "
+                  "remove <Stat-Data>");
+      return;
+    }
     std::vector<Column> columns;
     for (const auto name : system.child("Header").children("Value")) {
       if (content(name).empty()) continue;

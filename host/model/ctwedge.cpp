@@ -27,7 +27,7 @@ class CtwedgeReader {
       const std::size_t line = tokens_.peek().line;
       tokens_.expect("#", "the # that opens a constraint");
       const Expression rule = parse_rule(draft_, tokens_);
-      tokens_.expect("#", "an operator or the # that closes the constraint");
+      tokens_.expect_closing("#", "an operator or the # that closes the constraint");
       tokens_.skip(";");
       translator.add_rule(rule, line);
     }

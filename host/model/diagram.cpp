@@ -29,7 +29,8 @@ class Builder {
     parts.reserve(conditions.size());
     for (const Ref condition : conditions) parts.push_back(convert(condition));
     // From the bottom up, so that each part adds to the top and leaves the rest alone.
-    std::ranges::stable_sort(parts, std::greater{}, [&](Ref part) { return level(part); });
+    std::ranges::sort(parts, std::greater{},
+                      [&](Ref part) { return std::pair(level(part), part); });
     Ref result = kTrue;
     for (const Ref part : parts) result = choose(part, result, kFalse);
     return result;

@@ -183,7 +183,7 @@ class PictReader {
       const std::size_t line = tokens.peek().line;
       check_not_misplaced(tokens);
       const Expression rule = parse_rule(draft_, tokens);
-      tokens.expect(";", "AND, OR or the ; that ends a constraint");
+      tokens.expect_closing(";", "AND, OR or the ; that ends a constraint");
       translator.add_rule(rule, line);
     }
   }

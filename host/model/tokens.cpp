@@ -129,7 +129,7 @@ Tokens::Tokens(Draft& draft, std::string_view text, std::size_t first_line)
     token.line = line += std::count(counted, token.spelling.data(), '\n');
     counted = token.spelling.data();
     if (token.kind == Kind::kEnd) {
-      draft.fail(line, fmt::format("a quote, bracket or comment is never closed: {}",
+      draft.fail(line, fmt::format("a quote, bracket or comment is never closed in {}",
                                    text::quote(token.spelling)));
     }
   }
@@ -162,17 +162,27 @@ void Tokens::expect(std::string_view spelling, std::string_view expected) {
   if (!skip(spelling)) fail_expecting(expected);
 }
 
+void Tokens::expect_closing(std::string_view spelling, std::string_view expected) {
+  const std::size_t line = tokens_[next_ - 1].line;
+  if (skip(spelling)) return;
+  std::string cause = mismatch(expected);
+  if (peek().line != line) cause += fmt::format(" on line {}", peek().line);
+  draft_.fail(line, cause);
+}
+
 void Tokens::fail_expecting(std::string_view expected) const {
+  draft_.fail(peek().line, mismatch(expected));
+}
+
+std::string Tokens::mismatch(std::string_view expected) const {
   const Token& found = peek();
-  if (at_end()) draft_.fail(found.line, fmt::format("expected {}, but nothing follows", expected));
-  const Token& before = tokens_[next_ == 0 ? 0 : next_ - 1];
-  const std::string shown =
-      found.kind == Kind::kQuoted ? text::quote(content(found)) : text::quote(found.spelling);
-  // What is missing at the end of a line is only noticed on a later one.
-  const std::string where = before.line == found.line ? "" : fmt::format(" on line {}", found.line);
-  draft_.fail(before.line,
-              fmt::format("expected {}, but found {}{}{}", expected, shown, where,
-                          matches<CurlyQuote>(found.spelling) ? "; use straight quotes" : ""));
+  if (at_end()) return fmt::format("expected {}, but nothing follows", expected);
+  if (matches<CurlyQuote>(found.spelling)) {
+    return fmt::format("expected {}, but found a curly quote, not a straight one", expected);
+  }
+  return fmt::format("expected {}, but found {}", expected,
+                     found.kind == Kind::kQuoted ? "the text " + text::quote(content(found))
+                                                 : text::quote(found.spelling));
 }
 
 std::string Tokens::content(const Token& token) const {

@@ -41,12 +41,17 @@ class Tokens {
   bool skip(std::string_view spelling);
   /// `expected` completes the sentence "expected ...".
   void expect(std::string_view spelling, std::string_view expected);
+  /// The same for what ends a rule. Its absence shows only on a later line, but belongs to this
+  /// one.
+  void expect_closing(std::string_view spelling, std::string_view expected);
   [[noreturn]] void fail_expecting(std::string_view expected) const;
 
   /// What stands between the quotes, brackets or parentheses; any other token's spelling.
   [[nodiscard]] std::string content(const Token& token) const;
 
  private:
+  [[nodiscard]] std::string mismatch(std::string_view expected) const;
+
   Draft& draft_;
   std::vector<Token> tokens_;
   std::size_t next_ = 0;
