@@ -27,8 +27,9 @@ engine::Layer base_layer(const Subject& subject, int strength) {
 /// The columns with the most values, and some other sets. A gap nearly always shows in these.
 engine::Layer sample_layer(const Subject& subject, int strength) {
   std::vector<Column> columns = subject.columns();
-  std::ranges::stable_sort(columns, std::greater{},
-                           [&](Column column) { return subject.cells().value_counts[column]; });
+  std::ranges::sort(columns, std::greater{}, [&](Column column) {
+    return std::pair(subject.cells().value_counts[column], column);
+  });
   std::set<std::set<Column>> sets;
   Random random(0);
   for (int sample = 0; sample < kSampledSets; ++sample) {

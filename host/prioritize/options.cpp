@@ -76,7 +76,7 @@ Weights parse_weights(std::string_view text) {
 std::size_t parse_limit(std::string_view text, std::size_t rows) {
   const std::string_view limit = text::trim(text);
   if (limit.ends_with('%')) {
-    const std::string_view number = text::trim(limit.substr(0, limit.size() - 1));
+    const std::string number(text::trim(limit.substr(0, limit.size() - 1)));
     const char* end = number.data() + number.size();
     double percent = 0;
     if (std::from_chars(number.data(), end, percent).ptr == end && percent > 0 && percent <= 100) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "measure/subject.hpp"
@@ -56,14 +57,17 @@ int starting_strength(const measure::Subject& subject, const PrioritizeOptions& 
 }
 
 void note_invalid_rows(const Suite& suite, const measure::Subject& subject,
-                       const Context& context) {
+                       const PrioritizeOptions& options, const Context& context) {
   const std::vector<RowIndex>& rows = subject.invalid_rows();
   if (rows.empty() || !context.on_note) return;
   model::Solver solver(*subject.model(), context.stop);
   for (const RowIndex row : std::span(rows).first(std::min(rows.size(), kExplainedRows))) {
     const std::string line = suite.lines.empty() ? "" : fmt::format(" (line {})", suite.lines[row]);
-    context.note(fmt::format("row {}{} {}, so it covers nothing and goes last", row + 1, line,
-                             solver.why_invalid(subject.cells()[row])));
+    const bool placed =
+        std::ranges::count(options.done, row) + std::ranges::count(options.first, row) > 0;
+    context.note(fmt::format("row {}{} {}, so it covers nothing{}", row + 1, line,
+                             solver.why_invalid(subject.cells()[row]),
+                             placed ? "" : " and goes last"));
   }
   if (rows.size() > kExplainedRows) {
     context.note(
@@ -90,15 +94,18 @@ void fill(Ordering& result, const Suite& suite, const PrioritizeOptions& options
   check_rows(suite.rows.size(), options);
   const measure::Subject subject(suite, options.model, context, options.done_elsewhere);
   result.invalid_rows = subject.invalid_rows();
-  note_invalid_rows(suite, subject, context);
+  note_invalid_rows(suite, subject, options, context);
   if (options.strategy != Strategy::kAsps && options.weights.kind != Weights::Kind::kEqual) {
     context.note("only the asps strategy weighs the strengths");
   }
 
   const bool fixed = options.strength || options.weights.kind == Weights::Kind::kList;
-  if (fixed || ordering::is_greedy(options.strategy)) {
+  const bool asked_for = options.annotations || options.report;
+  if (fixed || asked_for || ordering::is_greedy(options.strategy)) {
     result.strength = starting_strength(subject, options, context);
   }
+  // Figures need every strength's bitmap, which may be more than the strategy does.
+  if (asked_for) std::ignore = subject.fitting_space(subject.layers(result.strength), context);
   ordering::Job job{.strength = result.strength,
                     .may_raise = !fixed,
                     .limit = options.limit,
@@ -113,7 +120,6 @@ void fill(Ordering& result, const Suite& suite, const PrioritizeOptions& options
   result.raises = std::move(outcome.raises);
   result.interrupted = outcome.interrupted;
 
-  const bool asked_for = options.annotations || options.report;
   if (result.interrupted || !(asked_for || options.summary)) return;
   try {
     if (result.strength == 0) result.strength = starting_strength(subject, options, context);

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "measure/gaps.hpp"
 #include "suite/text.hpp"
@@ -23,7 +24,7 @@ constexpr std::size_t kMostLinearRows = 200;
 std::string combinations_of(int strength) {
   constexpr std::array kNames{"values", "pairs", "triples"};
   return strength <= std::ssize(kNames) ? kNames[strength - 1]
-                                        : fmt::format("{}-way combinations", strength);
+                                        : fmt::format("combinations of {} values", strength);
 }
 
 /// Further digits would only make the page larger.
@@ -43,7 +44,7 @@ std::vector<double> positions(const Comparison& comparison, std::span<const RowI
 Chart curve_chart(const Comparison& comparison, std::span<const measure::Curve> curves,
                   std::uint64_t total) {
   const bool by_cost = std::ranges::any_of(comparison.costs, [](auto cost) { return cost > 0; });
-  Chart chart{.x = {.title = by_cost ? "Cost, % of the whole suite's" : "Rows run",
+  Chart chart{.x = {.title = by_cost ? "Share of the total cost, %" : "Rows run",
                     .logarithmic = comparison.orders[0].size() > kMostLinearRows},
               .y = {.title = "Covered, %", .min = 0, .max = 100}};
   for (std::size_t order = 0; order < curves.size(); ++order) {
@@ -56,9 +57,13 @@ Chart curve_chart(const Comparison& comparison, std::span<const measure::Curve> 
       }
       if (rows == last) break;
     }
-    if (last > 0) chart.x.max = std::max(chart.x.max.value_or(0), std::ceil(rounded(xs[last])));
   }
-  if (!by_cost) chart.x.min = chart.x.logarithmic ? 1 : 0;
+  if (!by_cost) {
+    chart.x.min = chart.x.logarithmic ? 1 : 0;
+    chart.x.max = std::max<std::size_t>(1, comparison.orders[0].size());
+  } else if (comparison.whole && comparison.done.empty()) {
+    chart.x.max = 100;
+  }
   return chart;
 }
 
@@ -155,7 +160,8 @@ void add_parameters(Page& page, const measure::Subject& subject, const Compariso
 
   std::vector<Column> columns = subject.columns();
   std::erase_if(columns, [&](Column it) { return shares[it].covered == shares[it].total; });
-  std::ranges::stable_sort(columns, {}, [&](Column column) { return shares[column].percent(); });
+  std::ranges::sort(columns, {},
+                    [&](Column column) { return std::pair(shares[column].percent(), column); });
   page.paragraph(fmt::format(
       "Of the {} that involve a parameter, the share that is covered. Parameters with a gap: {} of "
       "{}.",

@@ -71,7 +71,11 @@
         interaction: { mode: bars ? "index" : "nearest", intersect: false },
         scales: { x: axis(chart.x, bars), y: axis(chart.y, false) },
         plugins: {
-          legend: { display: chart.series.length > 1, align: "end", labels: { boxWidth: 12 } },
+          legend: {
+            display: chart.series.length > 1,
+            align: "end",
+            labels: chart.kind === "line" ? { boxWidth: 22, boxHeight: 0 } : { boxWidth: 12 },
+          },
         },
       },
     });

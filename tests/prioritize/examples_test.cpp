@@ -174,6 +174,20 @@ TEST(Summary, IsLeftOutWhereOnlyArtFits) {
   EXPECT_THROW(prioritize(wide, {}, small), ResourceError);
 }
 
+TEST(Report, ThatCannotFitIsRefusedBeforeAnyRowIsOrdered) {
+  const Context small{.max_memory = 20 << 20, .on_progress = [](const Progress&) { FAIL(); }};
+  EXPECT_THROW(
+      prioritize(random_suite(30, 3000, 20), {.strategy = Strategy::kArt, .report = true}, small),
+      ResourceError);
+}
+
+TEST(Suite, WithNoRowsGivesAnEmptyOrder) {
+  const Suite empty{.rows = {{0, 0, 0}, {}}};
+  EXPECT_THAT(prioritize(empty, {.annotations = true, .summary = true, .report = true}).order,
+              IsEmpty());
+  EXPECT_THROW(prioritize(Suite{}), InputError);
+}
+
 TEST(Interruption, ReturnsAPrefix) {
   const Suite suite = random_suite(1000, 8, 4);
   for (const Strategy strategy : {Strategy::kAsps, Strategy::kInctpri, Strategy::kArt}) {

@@ -69,7 +69,8 @@ void add_model(Random& random, const std::vector<std::set<int>>& values, SmallWo
   world.model = parse_model(text.str(), "model", {.format = ModelFormat::kPict});
 
   for (int groups = below(random, 3); groups > 0; --groups) {
-    const unsigned mask = below(random, 1 << width) | below(random, 1 << width) | 1;
+    unsigned mask = below(random, 1 << width) | 1;
+    mask |= below(random, 1 << width);
     const int strength = 1 + below(random, std::popcount(mask));
     world.groups.emplace_back(mask, strength);
     Group& group = world.model->groups.emplace_back(Group{{}, strength});
