@@ -91,6 +91,11 @@ std::optional<std::string> parse_options(const Options& options, const std::stri
     }
     app.get_formatter()->label("REQUIRED", "");
     return app.help();
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string_view message = error.what();
+    throw InputError(message.ends_with("missing")
+                         ? fmt::format("{} needs a value", message.substr(0, message.find(':')))
+                         : error.what());
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{}; see {} --help", error.what(), command));
   }

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "cli/command.hpp"
+#include "engine/backends.hpp"
 #include "suite/files.hpp"
 #include "suite/text.hpp"
 #include "tway/errors.hpp"
@@ -63,6 +64,8 @@ int dispatch(std::string_view program, std::span<const CommandEntry> commands,
     return kExitDone;
   }
   if (!entry.output_is_folder) files::check_writable(job.output);
+  // Also where the job turns out to need no back end, so that a wrong name never goes unseen.
+  if (job.context.backend != "auto") engine::open_backend(job.context, false);
   return command->run(job);
 }
 

@@ -38,6 +38,7 @@ class Dictionary {
 
   static std::uint64_t key_of(std::string_view text) {
     if (text.size() > kLongestInKey) return std::hash<std::string_view>{}(text) | 1ULL << 63;
+    if (text.size() == 1) return 0x100 | static_cast<unsigned char>(text.front());
     std::uint64_t key = text.size();
     for (const char byte : text) key = key << 8 | static_cast<unsigned char>(byte);
     return key;

@@ -78,7 +78,7 @@ struct Layout {
   [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
 };
 
-/// The name in the header or, for a column that has none, "p" and its position.
+/// The name in the header or, for a column that has none, such as "column 3".
 std::string column_name(const Layout& layout, Column column);
 
 // One reader for each family of formats. They fill in a layout that has its source and text.

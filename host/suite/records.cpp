@@ -24,6 +24,18 @@ std::size_t closing_quote(std::string_view text, std::size_t opening) {
   return at;
 }
 
+/// In blocks whose count fits a byte, which compilers turn into far better vector code.
+std::size_t count_byte(std::string_view text, char wanted) {
+  constexpr std::size_t kBlock = 240;
+  std::size_t count = 0;
+  for (std::size_t begin = 0; begin < text.size(); begin += kBlock) {
+    std::uint8_t in_block = 0;
+    for (const char byte : text.substr(begin, kBlock)) in_block += byte == wanted;
+    count += in_block;
+  }
+  return count;
+}
+
 std::size_t count_words(std::string_view line) {
   std::size_t words = !line.empty() && !is_gap(line.front());
   for (std::size_t at = 1; at < line.size(); ++at) words += is_gap(line[at - 1]) > is_gap(line[at]);
@@ -42,7 +54,7 @@ RecordScanner::RecordScanner(std::string_view text, Dialect dialect)
   }
 }
 
-std::size_t RecordScanner::count_lines() const { return std::ranges::count(text_, newline_) + 1; }
+std::size_t RecordScanner::count_lines() const { return count_byte(text_, newline_) + 1; }
 
 std::size_t RecordScanner::line_end(std::size_t from) const {
   return std::min(text_.find(newline_, from), text_.size());
@@ -80,12 +92,11 @@ ScannedRecord RecordScanner::next() {
   ScannedRecord record{.begin = position_, .line = line_++};
   std::size_t end = line_end(position_);
   record.text = text_.substr(position_, end - position_);
-  record.width = dialect_.separator == ' '
-                     ? count_words(record.text)
-                     : 1 + std::ranges::count(record.text, dialect_.separator);
+  record.width = dialect_.separator == ' ' ? count_words(record.text)
+                                           : 1 + count_byte(record.text, dialect_.separator);
   if (dialect_.quoting && record.text.find('"') != kNowhere) {
     const std::size_t first_line_end = std::exchange(end, scan_quoted(record));
-    line_ += std::ranges::count(text_.substr(first_line_end, end - first_line_end), newline_);
+    line_ += count_byte(text_.substr(first_line_end, end - first_line_end), newline_);
     record.text = text_.substr(position_, end - position_);
   }
   while (record.text.ends_with('\r')) record.text.remove_suffix(1);
@@ -95,14 +106,20 @@ ScannedRecord RecordScanner::next() {
 }
 
 std::size_t CellSplitter::split_plain(std::string_view record) {
+  // No branch depends on the bytes: the lengths of cells cannot be predicted.
+  if (ends_.size() <= record.size()) ends_.resize(record.size() + 1);
+  std::uint32_t* const ends = ends_.data();
   const char separator = dialect_.separator;
   std::size_t count = 0;
-  std::size_t begin = 0;
-  for (std::size_t at = 0; at <= record.size(); ++at) {
-    if (at < record.size() && record[at] != separator) continue;
-    if (count == cells_.size()) cells_.emplace_back();
-    cells_[count++] = {record.data() + begin, at - begin};
-    begin = at + 1;
+  for (std::size_t at = 0; at < record.size(); ++at) {
+    ends[count] = static_cast<std::uint32_t>(at);
+    count += record[at] == separator;
+  }
+  ends[count++] = static_cast<std::uint32_t>(record.size());
+  if (cells_.size() < count) cells_.resize(count);
+  std::string_view* const cells = cells_.data();
+  for (std::size_t at = 0, begin = 0; at < count; begin = ends[at++] + 1) {
+    cells[at] = {record.data() + begin, ends[at] - begin};
   }
   return count;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -65,6 +66,7 @@ class CellSplitter {
 
   Dialect dialect_;
   std::vector<std::string_view> cells_;
+  std::vector<std::uint32_t> ends_;
   std::string unescaped_;
 };
 

@@ -45,7 +45,7 @@ void Layout::fail(std::size_t line, std::string_view cause) const {
 }
 
 std::string column_name(const Layout& layout, Column column) {
-  return layout.names[column].empty() ? fmt::format("p{}", column + 1) : layout.names[column];
+  return layout.names[column].empty() ? fmt::format("column {}", column + 1) : layout.names[column];
 }
 
 }  // namespace suite
@@ -122,9 +122,8 @@ Table parse_table(std::string bytes, std::string source, const ReadOptions& opti
   }
 
   for (Column column = 0; column < layout->names.size(); ++column) {
-    const std::string name = suite::column_name(*layout, column);
-    if (!layout->has_names()) layout->names[column] = name;
-    layout->columns_by_key.emplace(text::name_key(name), column);
+    if (!layout->has_names()) layout->names[column] = fmt::format("p{}", column + 1);
+    layout->columns_by_key.emplace(text::name_key(suite::column_name(*layout, column)), column);
   }
   return Table(layout);
 }

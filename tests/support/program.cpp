@@ -90,6 +90,7 @@ RunningProgram::RunningProgram(const fs::path& folder, const std::vector<std::st
 
   process_ = checked(fork(), "fork");
   if (process_ != 0) return;
+  signal(SIGPIPE, SIG_DFL);  // As in a shell, whatever started the tests.
   if (setup.file_size_limit) {
     const rlimit limit{*setup.file_size_limit, *setup.file_size_limit};
     setrlimit(RLIMIT_FSIZE, &limit);
