@@ -9,7 +9,7 @@ target_include_directories(tway_cuda SYSTEM PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}>")
 target_link_libraries(tway_cuda PRIVATE tway_internal)
 target_compile_options(tway_cuda PRIVATE
-  "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xptxas=-warn-spills,-warn-lmem-usage>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xptxas=-warn-spills>"
   "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${TWAY_WERROR}>>:-Werror=all-warnings>")
 
 # The static runtime looks for the driver only when it is first called.

@@ -120,7 +120,8 @@ Geometry choose_geometry(std::uint32_t most_places, int multiprocessors, const T
   return {.block_warps = warps,
           .most_blocks = multiprocessors * tuning.blocks_per_multiprocessor,
           .shared_bytes = kBidBytes + warps * per_warp,
-          .slice_tiles = tuning.slice_tiles};
+          .slice_tiles = tuning.slice_tiles,
+          .grid_work = multiprocessors * tuning.work_per_multiprocessor};
 }
 
 void launch_cover(const Geometry& geometry, const SpaceView& space, const RowList& rows,

@@ -16,6 +16,8 @@ struct Geometry {
   unsigned most_blocks;
   unsigned shared_bytes;
   std::uint32_t slice_tiles;
+  /// The most work for one launch.
+  std::uint64_t grid_work;
 };
 
 Geometry choose_geometry(std::uint32_t most_places, int multiprocessors, const Tuning& tuning);

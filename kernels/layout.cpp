@@ -155,7 +155,8 @@ std::uint64_t run_bytes(const Layout& layout, std::uint64_t chosen, std::uint64_
              layout.families.size() * sizeof(std::uint32_t);
   }
   // UVCD and gain; cost and score; row, pick, and the live list with a copy to compact it.
-  const std::uint64_t per_candidate = 2 * uvcd + 2 * sizeof(Count) + 4 * sizeof(RowIndex);
+  const std::uint64_t per_candidate =
+      2 * (uvcd + sizeof(Count) + sizeof(RowIndex) + sizeof(Candidate));
   bytes = saturating_add(bytes, saturating_multiply(candidates, per_candidate));
   bytes = saturating_add(bytes, saturating_multiply(chosen, uvcd + sizeof(RowIndex)));
   return saturating_add(bytes, saturating_multiply(layout.words, sizeof(Word)));

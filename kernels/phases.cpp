@@ -20,7 +20,7 @@ void step_on_grid(const DeviceSpace& space, const Workspace& workspace, const Go
   const RunView& run = workspace.runs().front();
   const DeviceArray<Bid> nominees(space.geometry().most_blocks);
   const std::uint64_t steps =
-      std::clamp<std::uint64_t>(space.tuning().grid_work / space.work_of(run.candidates.size), 1,
+      std::clamp<std::uint64_t>(space.geometry().grid_work / space.work_of(run.candidates.size), 1,
                                 std::min(space.tuning().steps_per_graph, run.limit));
   const Graph graph([&](cudaStream_t stream) {
     for (std::uint64_t step = 0; step < steps; ++step) {

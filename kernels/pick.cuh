@@ -37,7 +37,7 @@ __device__ inline Bid best_in_block(Bid best) {
 /// Makes every candidate live, with a stand-in for its score.
 __device__ inline void enlist(const RunView& run, Team team) {
   for (std::uint32_t at = thread_in(team); at < run.candidates.size; at += threads_in(team)) {
-    run.live[at] = at;
+    run.live[at] = {at, index_at(run.candidates, at)};
     run.scores[at] = 1;
   }
 }
@@ -48,7 +48,7 @@ __device__ inline Bid best_candidate(const SpaceView& space, const RunView& run,
                                      const Standing& now, Team team) {
   Bid best{0, 0, 0};
   for (std::uint32_t at = thread_in(team); at < now.live; at += threads_in(team)) {
-    Bid bid{0, 0, run.live[at]};
+    Bid bid{0, 0, run.live[at].index};
     if (run.scores[bid.candidate] == 0) continue;
     if (run.costs != nullptr) bid.cost = run.costs[bid.candidate];
     if (bid.cost <= now.budget) {

@@ -44,9 +44,8 @@ bool Sweeper::score(const RowList& rows, Count* uvcds, const GoOn& go_on) const 
 }
 
 RowList Sweeper::next_part(const RowList& rows, std::size_t first) const {
-  const Tuning& tuning = space_.tuning();
-  const std::uint64_t most =
-      std::clamp<std::uint64_t>(tuning.grid_work / space_.work_of(1), 1, tuning.rows_per_sweep);
+  const std::uint64_t most = std::clamp<std::uint64_t>(
+      space_.geometry().grid_work / space_.work_of(1), 1, space_.tuning().rows_per_sweep);
   RowList part = rows;
   part.size = std::min<std::uint64_t>(most, rows.size - first);
   if (rows.order != nullptr) {

@@ -38,8 +38,8 @@ struct WriteHead {
 struct IsRetired {
   const Count* scores;
 
-  __host__ __device__ bool operator()(std::uint32_t candidate) const {
-    return scores[candidate] == 0;
+  __host__ __device__ bool operator()(Candidate candidate) const {
+    return scores[candidate.index] == 0;
   }
 };
 
@@ -57,7 +57,7 @@ void fill_head_table(const SpaceView& space, unsigned head_size, std::uint32_t h
 
 std::uint32_t compact_live(const RunView& run, std::uint32_t live) {
   try {
-    const std::uint32_t* end =
+    const Candidate* end =
         thrust::remove_if(thrust::device, run.live, run.live + live, IsRetired{run.scores});
     return static_cast<std::uint32_t>(end - run.live);
   } catch (const std::exception& error) {

@@ -19,11 +19,11 @@ struct Tuning {
   /// The update of a row is split for the sake of balance into slices of no fewer tiles.
   std::uint32_t slice_tiles = 1U << 11;
   /// For one launch of a kernel or graph that has the whole GPU.
-  std::uint64_t grid_work = 1U << 30;
+  std::uint64_t work_per_multiprocessor = 1U << 23;
   std::uint32_t rows_per_sweep = 1U << 14;
   std::uint32_t steps_per_graph = 64;
   /// For one launch of a run that has a single block.
-  std::uint64_t block_work = 1U << 21;
+  std::uint64_t block_work = 1U << 19;
   /// About how many rows a block updates in the time that launching one step's kernels takes.
   std::uint64_t rows_per_launch_cost = 64;
 };

@@ -142,14 +142,14 @@ __device__ inline void update(const SpaceView& space, const RunView& run, std::u
     for (std::uint32_t first = start; first < tasks; first += threads_in(team)) {
       // The lanes fetch the warp's next 32 tasks at once.
       const std::uint32_t task = first + lane() * team.warps;
-      const std::uint32_t candidate = task < tasks ? run.live[task % live] : 0;
-      const RowIndex row = index_at(run.candidates, candidate);
+      const Candidate candidate = run.live[task % live];
       const unsigned slice = task / live;
-      for (Word open = vote(task < tasks && run.scores[candidate] != 0); open != 0;
+      for (Word open = vote(task < tasks && run.scores[candidate.index] != 0); open != 0;
            open &= open - 1) {
         const int from = __ffs(static_cast<int>(open)) - 1;
-        const Count first_uvcd = Count{__shfl_sync(kAllLanes, candidate, from)} * space.layers;
-        const Value* cells = cells_of(run.candidates, __shfl_sync(kAllLanes, row, from));
+        const Count first_uvcd =
+            Count{__shfl_sync(kAllLanes, candidate.index, from)} * space.layers;
+        const Value* cells = cells_of(run.candidates, __shfl_sync(kAllLanes, candidate.row, from));
         const Slice part{__shfl_sync(kAllLanes, slice, from), slices};
         update_row(space, run, family, listed, pick, cells, part,
                    run.uvcds[first_uvcd + family.layer]);

@@ -85,6 +85,14 @@ struct Entry {
   Word tails;
 };
 
+/// The row is here to save a load. It also spares Thrust its tuning for plain integers, with which
+/// the compaction spills registers on sm_80.
+struct Candidate {
+  /// Into RunView::candidates.
+  std::uint32_t index;
+  RowIndex row;
+};
+
 /// A candidate's claim to be picked. A score of 0 is no claim.
 struct Bid {
   Count score;
@@ -125,7 +133,7 @@ struct RunView {
   /// Per candidate. It is 0 for good once the candidate can no longer be picked.
   Count* scores;
   /// Every candidate with a score, and some that lost theirs since the list was last compacted.
-  std::uint32_t* live;
+  Candidate* live;
 
   RowIndex* picks;
   /// The UVCDs of the chosen rows and then of the picks.

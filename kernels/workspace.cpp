@@ -103,7 +103,9 @@ std::vector<Standing> Workspace::standings() const {
 std::vector<engine::PhaseResult> Workspace::results() const {
   const std::vector<Standing> now = standings();
   const std::vector<RowIndex> picks = download(picks_.data(), picks_.size());
-  const std::vector<Count> gains = download(gains_.data(), gains_.size());
+  // A tall suite may leave most of the room for its gains unused.
+  const std::size_t unused = (runs_.back().limit - now.back().picks) * layers_;
+  const std::vector<Count> gains = download(gains_.data(), gains_.size() - unused);
   std::vector<engine::PhaseResult> results(runs_.size());
   for (std::size_t at = 0; at < runs_.size(); ++at) {
     const RunView& run = runs_[at];

@@ -13,7 +13,7 @@ namespace tway::cuda {
 /// each kind of array, however many runs there are.
 class Workspace {
  public:
-  /// `suite` lists all rows, on the device.
+  /// `suite` lists all rows, on the device. There is at least one phase.
   Workspace(const DeviceSpace& space, const RowList& suite, std::span<const engine::Phase> phases);
 
   [[nodiscard]] const std::vector<RunView>& runs() const { return runs_; }
@@ -37,7 +37,7 @@ class Workspace {
   DeviceArray<std::uint32_t> listed_;
   DeviceArray<Count> uvcds_;
   DeviceArray<Count> scores_;
-  DeviceArray<std::uint32_t> live_;
+  DeviceArray<Candidate> live_;
   DeviceArray<RowIndex> picks_;
   DeviceArray<Count> gains_;
 };

@@ -9,6 +9,8 @@ if(TWAY_WITH_CUDA)
   gtest_discover_tests(gpu_test TEST_PREFIX gpu. ${discovery})
 endif()
 
+add_test(NAME kernels.KitScript COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kit/check)
+
 find_package(Boost QUIET COMPONENTS context)
 find_path(TWAY_THRUST_INCLUDE thrust/remove.h
           HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} PATHS /usr/local/cuda/include
