@@ -7,6 +7,7 @@
 #include "engine/machine.hpp"
 #include "suite/columns.hpp"
 #include "suite/dictionary.hpp"
+#include "suite/doubts.hpp"
 #include "suite/records.hpp"
 #include "suite/text.hpp"
 #include "tway/errors.hpp"
@@ -49,42 +50,6 @@ Value add_value(Parameter& parameter, std::string_view cell, const Table& table,
   }
   parameter.values.emplace_back(cell);
   return static_cast<Value>(parameter.values.size() - 1);
-}
-
-/// The first two values that differ only in letter case or surrounding spaces.
-std::optional<std::pair<std::size_t, std::size_t>> find_look_alikes(const Parameter& parameter) {
-  suite::Dictionary keys;
-  for (std::size_t value = 0; value < parameter.values.size(); ++value) {
-    const std::size_t earlier = keys.add(text::name_key(parameter.values[value]));
-    if (earlier != value) return std::pair(earlier, value);
-  }
-  return std::nullopt;
-}
-
-void note_doubtful_values(const Suite& encoded, const Context& context) {
-  constexpr std::size_t kMostNotes = 10;
-  std::size_t columns = 0;
-  std::vector<std::string> empty;
-  for (std::size_t column = 0; column < encoded.parameters.size(); ++column) {
-    const Parameter& parameter = encoded.parameters[column];
-    if (parameter.values.empty()) empty.push_back(parameter.name);
-    const auto alike = find_look_alikes(parameter);
-    if (!alike || ++columns > kMostNotes) continue;
-    std::size_t row = 0;
-    while (encoded.rows[row][column] != alike->second) ++row;
-    context.note(fmt::format(
-        "{}:{}: in column {}, {} and {} differ only in letter case or spaces, and count as two "
-        "values",
-        encoded.source, encoded.lines[row], text::quote(parameter.name),
-        text::quote(parameter.values[alike->second]), text::quote(parameter.values[alike->first])));
-  }
-  if (columns > kMostNotes) {
-    context.note(fmt::format("{}: the same goes for {}", encoded.source,
-                             text::count_of(columns - kMostNotes, "more column")));
-  }
-  if (!empty.empty() && !encoded.rows.empty()) {
-    context.note(fmt::format("{}: no cell is set in {}", encoded.source, text::quote_list(empty)));
-  }
 }
 
 }  // namespace
@@ -133,7 +98,7 @@ Suite make_suite(const Table& table, std::span<const Column> columns, const Colu
     encoded.rows.value_counts.push_back(static_cast<std::uint32_t>(parameter.values.size()));
   }
   // A model has its own rule for which spellings are one value.
-  if (context.on_note && choice.model_names.empty()) note_doubtful_values(encoded, context);
+  if (context.on_note && choice.model_names.empty()) suite::note_doubtful_values(encoded, context);
   return encoded;
 }
 

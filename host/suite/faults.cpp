@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "suite/amounts.hpp"
 #include "suite/columns.hpp"
 #include "suite/dictionary.hpp"
 #include "suite/records.hpp"
@@ -17,8 +18,11 @@ namespace {
 std::optional<bool> parse_flag(std::string_view cell) {
   if (cell == "0" || cell == "1") return cell == "1";
   const std::string word = text::name_key(cell);
-  if (word == "0" || word == "0.0" || word == "0,0" || word == "false") return false;
-  if (word == "1" || word == "1.0" || word == "1,0" || word == "true") return true;
+  if (word == "true" || word == "false") return word == "true";
+  const Readings number = read_amount(cell);
+  for (const auto& reading : {number.first, number.second}) {
+    if (!number.is_duration && (reading == 0U || reading == kAmountScale)) return reading != 0U;
+  }
   return std::nullopt;
 }
 
@@ -87,6 +91,7 @@ bool starts_with_labels(const Table& matrix) {
 }  // namespace
 
 FaultMatrix read_faults(const Table& matrix, const Table& suite, const Context& context) {
+  if (matrix.size() == 0) throw InputError(fmt::format("{}: there are no rows", matrix.source()));
   const std::vector<Column> identifiers = identifier_columns(suite, all_columns(suite));
   std::optional<std::pair<Column, Column>> id;
   std::vector<Column> faults, passed_over;

@@ -115,6 +115,24 @@ Reading read_tabs(Layout& layout, const ReadOptions& options, const Context& con
                   reading.first.line, reading.first.width, separator_name(separator), advice));
 }
 
+/// A spreadsheet's line of sums is as wide as a test, so only its label gives it away.
+void warn_of_total(const Layout& layout, const Context& context) {
+  if (layout.rows.empty()) return;
+  CellSplitter splitter(layout.dialect);
+  const auto cells = splitter.cells(layout.view(layout.rows.back()));
+  const auto label =
+      std::ranges::find_if(cells, [](auto cell) { return !text::trim(cell).empty(); });
+  if (label == cells.end()) return;
+  std::string word = text::name_key(*label);
+  if (word.ends_with(':')) word.pop_back();
+  constexpr std::string_view kLabels[] = {"total", "totals", "grand total",
+                                          "sum",   "summe",  "gesamt"};
+  if (std::ranges::count(kLabels, word) == 0) return;
+  context.note(
+      fmt::format("warning: {}:{}: the line {} is taken as a test; if it is none, remove it",
+                  layout.source, layout.rows.back().line, text::quote(*label)));
+}
+
 }  // namespace
 
 void read_delimited(Layout& layout, const ReadOptions& options, const Context& context) {
@@ -141,6 +159,7 @@ void read_delimited(Layout& layout, const ReadOptions& options, const Context& c
     std::ranges::transform(splitter.cells(first.text), layout.names.begin(), text::trim);
   }
   for (const std::string& note : reading.head.notes) context.note(note);
+  warn_of_total(layout, context);
   if (reading.repeated_headers > 0) {
     context.note(fmt::format("{}: the header comes again on {}, not counted as tests",
                              layout.source, text::count_of(reading.repeated_headers, "line")));

@@ -12,6 +12,11 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 
 bool is_gap(char byte) { return byte == ' ' || byte == '\t'; }
 
+std::string_view without_returns(std::string_view line) {
+  while (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
 /// People type a space after the comma, and may then open a quote.
 std::size_t skip_spaces(std::string_view text, std::size_t at) {
   while (at < text.size() && text[at] == ' ') ++at;
@@ -91,15 +96,14 @@ std::size_t RecordScanner::scan_quoted(ScannedRecord& record) const {
 ScannedRecord RecordScanner::next() {
   ScannedRecord record{.begin = position_, .line = line_++};
   std::size_t end = line_end(position_);
-  record.text = text_.substr(position_, end - position_);
+  record.text = without_returns(text_.substr(position_, end - position_));
   record.width = dialect_.separator == ' ' ? count_words(record.text)
                                            : 1 + count_byte(record.text, dialect_.separator);
   if (dialect_.quoting && record.text.find('"') != kNowhere) {
     const std::size_t first_line_end = std::exchange(end, scan_quoted(record));
     line_ += count_byte(text_.substr(first_line_end, end - first_line_end), newline_);
-    record.text = text_.substr(position_, end - position_);
+    record.text = without_returns(text_.substr(position_, end - position_));
   }
-  while (record.text.ends_with('\r')) record.text.remove_suffix(1);
   position_ = end + 1;
   if (newline_ == '\r' && !at_end() && text_[position_] == '\n') ++position_;
   return record;

@@ -109,8 +109,9 @@ Table parse_table(std::string bytes, std::string source, const ReadOptions& opti
 
   std::optional<TableFormat> format = options.format;
   if (!format && !options.separator) {
-    format = suite::looks_like_json(layout->text) ? TableFormat::kJson
-                                                  : suite::array_format(layout->text);
+    format = layout->source.ends_with(".json") || suite::looks_like_json(layout->text)
+                 ? TableFormat::kJson
+                 : suite::array_format(layout->text);
   }
   layout->format = format.value_or(TableFormat::kCsv);
   if (layout->format == TableFormat::kJson) {

@@ -89,6 +89,21 @@ TEST(Encoding, ValuesThatLookAlikeStayApartWithANote) {
   EXPECT_THAT(notes.text, HasSubstr("t:4: in column \"a\", \"äpfel \" and \"Äpfel\" differ only"));
 }
 
+TEST(Encoding, ALoneValueCloseToACommonOneGetsANote) {
+  const auto notes_on = [](const std::string& common, const std::string& lone) {
+    std::string text = "a,b\n";
+    for (int row = 0; row < 5; ++row) (text += row == 3 ? lone : common) += ",x\n";
+    Notes notes;
+    make_suite(table_of(text), {}, notes.context);
+    return notes.text;
+  };
+  EXPECT_THAT(notes_on("Chrome", "Chrome."),
+              HasSubstr("t:5: in column \"a\", \"Chrome.\" comes once"));
+  EXPECT_THAT(notes_on("Z\u00FCrich", "Zu\u0308rich"), HasSubstr("comes once"));
+  EXPECT_EQ(notes_on("Windows 10", "Windows 11"), "");
+  EXPECT_EQ(notes_on("Chrome", "Safari"), "");
+}
+
 TEST(Encoding, TakesValuesUpToTheLimit) {
   const ColumnChoice choice{.columns = {"ID"}};
   EXPECT_EQ(make_suite(table_of(numbered_rows(65'535)), choice).rows.cells.back(), 65'534);

@@ -122,6 +122,16 @@ TEST(Reading, ADoubtfulHeaderGetsAWarning) {
   EXPECT_THAT(second.text, HasSubstr("t:2: this line is taken as a test"));
 }
 
+TEST(Reading, ALineOfSumsGetsAWarning) {
+  Notes notes;
+  table_of("a,b,cost\nx,y,1\n,Total:,1\n", {}, notes.context);
+  EXPECT_THAT(notes.text, HasSubstr("t:3: the line \"Total:\" is taken as a test"));
+}
+
+TEST(Reading, AFileNamedAsJsonIsFaultedAsJson) {
+  EXPECT_THAT(error_of([] { parse_table("// mine\n[]", "a.json"); }), HasSubstr("not valid JSON"));
+}
+
 TEST(Reading, FaultsNameTheLineAndTheCause) {
   const std::vector<Strings> cases = {
       {"", "t:", "empty"},
@@ -180,7 +190,7 @@ TEST(Reading, JsonKeepsTheSpellingOfNumbers) {
 }
 
 TEST(Reading, ArrayTablesHaveTheirOwnUnsetCells) {
-  const Table nist = table_of("2\n0 - 10 \n- 1  2 \n");
+  const Table nist = table_of("2\r\n0 - 10 \r\n- 1  2 \n \r\n");
   EXPECT_EQ(grid_of(nist), (Grid{{"p1", "p2", "p3"}, {"0", "*", "10"}, {"*", "1", "2"}}));
   const Table mixed = table_of("C made up\n2 3 3^1 2^2 2\n2 2 0\n3 1 1\nC done\n");
   EXPECT_EQ(grid_of(mixed), (Grid{{"p1", "p2", "p3"}, {"2", "*", "0"}, {"*", "1", "1"}}));

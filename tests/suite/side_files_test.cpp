@@ -142,7 +142,7 @@ FaultMatrix faults_of(const std::string& text, const Context& context = {}) {
 
 TEST(Faults, AreMatchedByAnId) {
   const FaultMatrix faults =
-      faults_of("f,id,a,g,\n0,t3,1,1,\n1,t9,0,1,\nTRUE,t1,0,0,\n0,t2,0,0.0,\n");
+      faults_of("f,id,a,g,\n0,t3,1,1,\n1,t9,0,1,\nTRUE,t1,0,0,\n0E+00,t2,0,0.0,\n");
   EXPECT_THAT(faults.names, ElementsAre("f", "g"));
   EXPECT_THAT(faults.detects, ElementsAre(1, 0, 0, 0, 0, 1));
 }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "tway/context.hpp"
+#include "tway/suite.hpp"
+
+namespace tway::suite {
+
+/// Notes columns with no set cell, and values that are probably a slip for another. A slip is a
+/// value that no other row has, so it would pull its row to the front of an order.
+void note_doubtful_values(const Suite& encoded, const Context& context);
+
+}  // namespace tway::suite
