@@ -20,6 +20,20 @@ std::size_t rows_to_reach(const Curve& curve, int percent) {
   return std::ranges::partition_point(curve, falls_short) - curve.begin();
 }
 
+double napfd(std::span<const std::size_t> f_measures, std::size_t detectable, std::size_t rows) {
+  std::uint64_t detected = 0;
+  std::uint64_t positions = 0;
+  for (const std::size_t position : f_measures) {
+    if (position == 0 || position > rows) continue;
+    ++detected;
+    positions += position;
+  }
+  if (detected == 0) return 0;
+  // p - positions / (n m) + p / (2 n) with p = detected / m, over one denominator.
+  return 100 * static_cast<double>(detected * (2 * rows + 1) - 2 * positions) /
+         static_cast<double>(2 * rows * detectable);
+}
+
 FaultDetection detect_faults(const FaultMatrix& faults, std::span<const RowIndex> order) {
   FaultDetection found{.total = faults.names.size()};
   if (found.total == 0) return found;
@@ -32,22 +46,16 @@ FaultDetection detect_faults(const FaultMatrix& faults, std::span<const RowIndex
   found.detectable = found.total - std::ranges::count(detectable, 0);
 
   found.f_measures.resize(found.total);
-  std::uint64_t positions = 0;
   for (std::size_t at = 0; at < order.size() && found.detected < found.detectable; ++at) {
     for (std::size_t fault = 0; fault < found.total; ++fault) {
       if (found.f_measures[fault] > 0 || faults.detects[order[at] * found.total + fault] == 0) {
         continue;
       }
       found.f_measures[fault] = at + 1;
-      positions += at + 1;
       ++found.detected;
     }
   }
-  if (found.detected == 0) return found;
-  // p - positions / (n m) + p / (2 n) with p = detected / m, over one denominator.
-  const std::uint64_t rows = order.size();
-  found.napfd = 100 * static_cast<double>(found.detected * (2 * rows + 1) - 2 * positions) /
-                static_cast<double>(2 * rows * found.detectable);
+  found.napfd = napfd(found.f_measures, found.detectable, order.size());
   return found;
 }
 

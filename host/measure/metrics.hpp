@@ -19,6 +19,9 @@ double apcc(const Curve& curve);
 /// How many rows reach that share of what all of them hold.
 std::size_t rows_to_reach(const Curve& curve, int percent);
 
+/// Of the first `rows` rows. An F-measure of 0 stands for a fault that no row detects.
+double napfd(std::span<const std::size_t> f_measures, std::size_t detectable, std::size_t rows);
+
 /// What the rows of `order` detect. For NAPFD at n rows, pass the first n.
 FaultDetection detect_faults(const FaultMatrix& faults, std::span<const RowIndex> order);
 

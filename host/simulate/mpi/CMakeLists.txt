@@ -1,0 +1,10 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS CXX)
+if(NOT MPI_CXX_FOUND)
+  message(STATUS "MPI was not found, so tway-mpi is not built")
+  return()
+endif()
+
+add_executable(tway_mpi main.cpp cluster.cpp messages.cpp)
+set_target_properties(tway_mpi PROPERTIES OUTPUT_NAME tway-mpi)
+target_link_libraries(tway_mpi PRIVATE tway_commands MPI::MPI_CXX)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "simulate/study.hpp"
+
+namespace tway::simulating {
+
+/// From the plan's seed, the subject's name and the run's number alone.
+std::uint64_t run_seed(const Study& study, RunId id);
+
+/// How many runs it takes to keep this process's threads or GPU busy.
+std::size_t batch_width(const Study& study, const Context& context);
+
+using OnFinished = std::function<void(RunId, Values)>;
+
+/// Runs a batch from a Schedule, and returns the seconds that it took. `on_finished` is called by
+/// one thread at a time. Throws Interrupted on a stop.
+double run_batch(const Study& study, std::span<const RunId> batch, const OnFinished& on_finished,
+                 const Context& context);
+
+}  // namespace tway::simulating

@@ -1,0 +1,31 @@
+#include <gtest/gtest.h>
+
+#include "../studies.hpp"
+#include "kernels/runner/runner.hpp"
+
+// In this program "cuda" is the CUDA back end on the fiber runner. It checks logic, not a GPU.
+namespace tway::testing {
+namespace {
+
+TEST(StudyOnFibers, ManyRunsShareEachLaunchAndChangeNoByte) {
+  const Workspace folder;
+  folder.write("s.csv", "a,b,c,d\n0,0,0,0\n0,1,1,2\n1,0,1,1\n1,1,0,*\n2,0,0,2\n2,1,1,0\n0,1,0,1\n");
+  const auto launches_for = [&](int runs) {
+    const std::string count = std::to_string(runs);
+    const std::string plan = "kind = 'ordering'\nruns = " + count +
+                             "\nstrategies = ['random', 'icbp', 'asps-random']\n"
+                             "[[subject]]\nsuite = 's.csv'\nstrength = 3\nfault_sizes = [1, 1]\n";
+    const std::uint64_t before = runner::device().launches;
+    run_plan(folder, plan, "cuda" + count, {.backend = "cuda"});
+    const std::uint64_t launches = runner::device().launches - before;
+    run_plan(folder, plan, "cpu" + count, {.backend = "cpu"});
+    EXPECT_EQ(exact_files(folder, "cuda" + count), exact_files(folder, "cpu" + count));
+    return launches;
+  };
+  const std::uint64_t few = launches_for(4);
+  EXPECT_GT(few, 0U);
+  EXPECT_EQ(launches_for(16), few);
+}
+
+}  // namespace
+}  // namespace tway::testing
