@@ -137,6 +137,14 @@ TEST(SharedModels, AreReadAndCountTheSameByBothMethods) {
   EXPECT_GE(read, 248);
 }
 
+/// Counted separately, by asking a SAT solver about each pair that no earlier solution held.
+TEST(SharedModels, LargeOnesHaveTheirKnownPairs) {
+  SKIP_WITHOUT_SHARED_DATA();
+  EXPECT_EQ(total(read_model(shared_path("models/dimacs/axtls.cnf")), 2), 16'212U);
+  EXPECT_EQ(total(read_model(shared_path("models/dimacs/toybox.cnf")), 2), 256'494U);
+  EXPECT_EQ(total(read_model(shared_path("models/dimacs/busybox_1_28_0.cnf")), 2), 1'965'023U);
+}
+
 /// The XML files are other people's conversions of the same five systems.
 TEST(SharedModels, CountTheSameInEveryFormat) {
   SKIP_WITHOUT_SHARED_DATA();
