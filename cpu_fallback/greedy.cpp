@@ -31,8 +31,7 @@ class Greedy {
         budget_(phase.budget),
         slots_(phase.candidates),
         unclaimed_(layers_),
-        update_weights_(lazy_ ? std::vector<Score>(layers_) : phase.weights),
-        densities_(plan.grids.size(), 1.0),
+        steps_(plan.grids.size()),
         next_runs_(plan.threads),
         row_uvcds_(layers_) {}
 
@@ -41,6 +40,7 @@ class Greedy {
     for (int thread = 0; thread < plan_.threads; ++thread) {
       updaters_.emplace_back(plan_, bitmaps_, thread, index_);
     }
+    for (std::size_t grid = 0; grid < steps_.size(); ++grid) plan_next_step(grid, 1);
     const std::size_t most = std::min(phase_.limit, phase_.candidates.size());
     while (result.picks.size() < most) {
       const std::optional<std::uint32_t> slot = pick();
@@ -174,10 +174,22 @@ class Greedy {
     return std::nullopt;
   }
 
+  [[nodiscard]] Score update_weight(std::size_t layer) const {
+    return lazy_ ? 0 : phase_.weights[layer];
+  }
+
+  /// The next pick is expected to make about the same share of a grid's sets new as the last.
+  void plan_next_step(std::size_t index, double share_new) {
+    const engine::Grid& grid = plan_.layout.grids[index];
+    const bool inverted = grid.scan && engine::prefer_inverting(static_cast<double>(grid.sets),
+                                                                share_new, plan_.tuning);
+    steps_[index] = {update_weight(grid.layer), inverted ? 1 - share_new : share_new, inverted};
+  }
+
   /// A thread does its own share first, whose bitmaps are in its cache, and then helps the others.
   void work_on(const Value* row, int thread) {
     Updater& updater = updaters_[thread];
-    updater.start(row, update_weights_, densities_, ranking_.scores_of(thread));
+    updater.start(row, steps_, ranking_.scores_of(thread));
     for (int turn = 0; turn < plan_.threads; ++turn) {
       const int share = (thread + turn) % plan_.threads;
       const std::span runs = open_runs_[share];
@@ -195,7 +207,7 @@ class Greedy {
     std::size_t open = 0;
     for (std::size_t layer = 0; layer < layers_; ++layer) {
       if (bitmaps_.is_open(layer)) ++open;
-      if (update_weights_[layer] != 0 && unclaimed_[layer] == 0 && bitmaps_.is_open(layer)) {
+      if (update_weight(layer) != 0 && unclaimed_[layer] == 0 && bitmaps_.is_open(layer)) {
         bitmaps_.close(layer);
         --open;
       }
@@ -218,12 +230,12 @@ class Greedy {
     if (context_.stop.stop_requested()) return false;
 
     std::ranges::fill(row_uvcds_, 0);
-    for (std::size_t index = 0; index < densities_.size(); ++index) {
+    for (std::size_t index = 0; index < steps_.size(); ++index) {
       const engine::Grid& grid = plan_.layout.grids[index];
       std::uint64_t fresh = 0;
       for (const Updater& updater : updaters_) fresh += updater.fresh_in(index);
       row_uvcds_[grid.layer] += fresh;
-      densities_[index] = static_cast<double>(fresh) / static_cast<double>(grid.sets);
+      plan_next_step(index, static_cast<double>(fresh) / static_cast<double>(grid.sets));
     }
     bitmaps_.count_covered(row_uvcds_.data());
     for (std::size_t layer = 0; layer < layers_; ++layer) {
@@ -253,8 +265,7 @@ class Greedy {
   std::vector<std::uint64_t> unclaimed_;
   std::uint64_t unclaimed_at_fill_ = 0;
 
-  std::vector<Score> update_weights_;
-  std::vector<double> densities_;
+  std::vector<GridStep> steps_;
   std::size_t open_layers_ = 0;
   std::vector<std::vector<Run>> open_runs_;
   std::vector<Counter> next_runs_;

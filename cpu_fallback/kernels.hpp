@@ -52,7 +52,8 @@ struct Signature {
   std::uint32_t* probes;
 };
 
-/// Combinations that have just been covered, from one grid and strip.
+/// Some of a pick's combinations, from one grid and strip: the new ones or, if inverted, the
+/// others.
 struct FreshList {
   /// Counts are read back in 16 bits.
   static constexpr std::uint32_t kCapacity = 0xFFFF;
@@ -64,6 +65,7 @@ struct FreshList {
   std::uint32_t size;
   std::uint64_t* heads;
   std::uint32_t head_count;
+  bool inverted;
 };
 
 /// One word of candidates moved by `pack`: the bits under `mask` go to bit `to` onward.
@@ -74,9 +76,9 @@ struct PackedWord {
 };
 
 struct Counting {
-  const FreshList* fresh;
-  std::uint32_t first_tail;
-  std::uint32_t end_tail;
+  const FreshList* fresh = nullptr;
+  std::uint32_t first_tail = 0;
+  std::uint32_t end_tail = 0;
   /// By place, for the free places below `free_used` and the fixed ones from `first_fixed`: the
   /// candidates that agree with the pick.
   const Line* const* agree;
@@ -84,7 +86,7 @@ struct Counting {
   std::uint32_t first_fixed;
   /// The candidates to update; if `slots` is given instead, all, and bit i stands for slots[i].
   const Line* affected;
-  const std::uint32_t* slots;
+  const std::uint32_t* slots = nullptr;
   std::size_t lines;
   std::uint64_t weight;
   std::uint64_t* scores;
@@ -124,6 +126,9 @@ struct Kernels {
   /// Takes the listed combinations off the scores of the candidates that hold them, and returns
   /// how many were taken off in all.
   std::uint64_t (*update)(const GridView& grid, const Counting& counting);
+  /// The same for all of the pick's combinations, of which a candidate that agrees in n free places
+  /// holds sets_within[n]. No list is read, and nothing is packed.
+  std::uint64_t (*charge)(const Counting& counting, const std::uint64_t* sets_within);
 };
 
 }  // namespace tway::cpu

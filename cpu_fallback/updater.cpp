@@ -24,7 +24,7 @@ std::size_t most_tails_in_a_run(const Plan& plan) {
 Updater::Pending::Pending(std::size_t capacity)
     : entries(scratch<std::uint32_t>(capacity)),
       heads(scratch<std::uint64_t>(capacity)),
-      list{entries.get(), 0, heads.get(), 0} {}
+      list{entries.get(), 0, heads.get(), 0, false} {}
 
 Updater::Updater(const Plan& plan, Bitmaps& bitmaps, int thread, const CandidateIndex& index)
     : plan_(plan),
@@ -48,11 +48,9 @@ Updater::Updater(const Plan& plan, Bitmaps& bitmaps, int thread, const Candidate
   masks_ = scratch<Line>(width + most_tails_in_a_run(plan) + 1);
 }
 
-void Updater::start(const Value* pick, std::span<const engine::Score> weights,
-                    std::span<const double> densities, engine::Score* scores) {
+void Updater::start(const Value* pick, std::span<const GridStep> steps, engine::Score* scores) {
   pick_ = pick;
-  weights_ = weights;
-  densities_ = densities;
+  steps_ = steps;
   scores_ = scores;
   signer_.start(pick);
   std::ranges::fill(agree_by_column_, nullptr);
@@ -77,7 +75,7 @@ void Updater::find_affected(std::uint32_t grid_index) {
   // The highest lead has choose / free_count of the sets, and each lower one fewer.
   first_lead_ = grid.free_count;
   double fresh =
-      densities_[grid_index] * static_cast<double>(grid.sets) * grid.choose / first_lead_;
+      steps_[grid_index].listed * static_cast<double>(grid.sets) * grid.choose / first_lead_;
   while (first_lead_ >= grid.choose &&
          engine::may_update_by_lead(fresh, first_lead_, static_cast<double>(lines), plan_.tuning)) {
     --first_lead_;
@@ -89,7 +87,7 @@ void Updater::find_affected(std::uint32_t grid_index) {
 }
 
 bool Updater::deserves_own_update(const Run& run) {
-  const double fresh = densities_[run.grid] * static_cast<double>(run.sets);
+  const double fresh = steps_[run.grid].listed * static_cast<double>(run.sets);
   const auto lines = static_cast<double>(index_.lines());
   if (run.lead == engine::kNoLead ||
       !engine::may_update_by_lead(fresh, run.lead + 1, lines, plan_.tuning)) {
@@ -112,13 +110,17 @@ bool Updater::deserves_own_update(const Run& run) {
 
 void Updater::mark(const Run& run) {
   const GridView& grid = plan_.grids[run.grid];
-  if (weights_[plan_.layout.grids[run.grid].layer] == 0) {
+  const GridStep& step = steps_[run.grid];
+  if (step.weight == 0) {
     tallies_[run.grid] += plan_.kernels.cover(grid, run, signer_.in(grid), bitmaps_.words());
     return;
   }
   if (common_.span.grid != run.grid || common_.span.first_line != run.first_line) update_common();
+  // Exactly one run of a grid starts at its first bit.
+  if (step.inverted && run.first_head == 0 && run.first_line == 0) charge(run.grid);
   const bool own = deserves_own_update(run);
   Pending& pending = own ? own_ : common_;
+  pending.list.inverted = step.inverted;
   for (std::uint64_t head = run.first_head; head < run.end_head;) {
     if (pending.list.size == 0) pending.span = run;
     pending.span.end_tail = std::max(pending.span.end_tail, run.end_tail);
@@ -130,6 +132,30 @@ void Updater::mark(const Run& run) {
       update_common();
     }
   }
+}
+
+void Updater::charge(std::uint32_t grid_index) {
+  const engine::Grid& grid = plan_.layout.grids[grid_index];
+  const auto is_set = [&](Column column) { return pick_[column] != kUnset; };
+  const std::span columns = grid.columns;
+  if (!std::ranges::all_of(columns.subspan(grid.free_count), is_set)) return;
+  tallies_[grid_index] +=
+      grid.sets_within[std::ranges::count_if(columns.first(grid.free_count), is_set)];
+  find_affected(grid_index);
+  tallies_[plan_.grids.size() + grid.layer] +=
+      plan_.kernels.charge(counting_of(grid_index, affected_.get()), grid.sets_within.data());
+}
+
+Counting Updater::counting_of(std::uint32_t grid_index, const Line* affected) const {
+  const std::uint32_t free_count = plan_.layout.grids[grid_index].free_count;
+  return {.agree = agree_.data(),
+          .free_used = free_count,
+          .first_fixed = free_count,
+          .affected = affected,
+          .lines = index_.lines(),
+          .weight = steps_[grid_index].weight,
+          .scores = scores_,
+          .scratch = masks_.get()};
 }
 
 void Updater::update_common() {
@@ -158,20 +184,15 @@ std::size_t Updater::pack(const Line* affected, const Counting& counting,
 void Updater::update(Pending& pending, const Line* affected, std::uint64_t affected_count) {
   const Run& span = pending.span;
   const engine::Grid& grid = plan_.layout.grids[span.grid];
-  tallies_[span.grid] += pending.list.size;
+  const std::uint64_t sign = pending.list.inverted ? -1 : 1;
+  tallies_[span.grid] += sign * pending.list.size;
   if (pending.list.size > 0 && affected_count > 0) {
-    Counting counting{.fresh = &pending.list,
-                      .first_tail = span.first_tail,
-                      .end_tail = span.end_tail,
-                      .agree = agree_.data(),
-                      .free_used = std::min(span.lead + 1U, grid.free_count),
-                      .first_fixed = grid.free_count,
-                      .affected = affected,
-                      .slots = nullptr,
-                      .lines = index_.lines(),
-                      .weight = weights_[grid.layer],
-                      .scores = scores_,
-                      .scratch = masks_.get()};
+    Counting counting = counting_of(span.grid, affected);
+    counting.fresh = &pending.list;
+    counting.first_tail = span.first_tail;
+    counting.end_tail = span.end_tail;
+    counting.free_used = std::min(span.lead + 1U, grid.free_count);
+    counting.weight *= sign;
     if (engine::prefer_packing({.combinations = static_cast<double>(pending.list.size),
                                 .heads = static_cast<double>(pending.list.head_count),
                                 .tails = static_cast<double>(span.end_tail - span.first_tail),
@@ -185,7 +206,7 @@ void Updater::update(Pending& pending, const Line* affected, std::uint64_t affec
       counting.slots = packed_slots_.get();
     }
     tallies_[plan_.grids.size() + grid.layer] +=
-        plan_.kernels.update(plan_.grids[span.grid], counting);
+        sign * plan_.kernels.update(plan_.grids[span.grid], counting);
   }
   pending.list.size = pending.list.head_count = 0;
 }

@@ -11,21 +11,29 @@
 
 namespace tway::cpu {
 
+/// How a step treats one grid.
+struct GridStep {
+  /// 0 marks without updating.
+  engine::Score weight = 0;
+  /// The share of the grid's sets that are expected to be listed.
+  double listed = 1;
+  /// See engine::prefer_inverting. Only for scanned grids.
+  bool inverted = false;
+};
+
 /// One thread's part of a step: it marks runs for the pick, and takes the combinations that were
 /// new off the scores of the candidates that hold them.
 class alignas(kLineBytes) Updater {
  public:
   Updater(const Plan& plan, Bitmaps& bitmaps, int thread, const CandidateIndex& index);
 
-  /// `weights` is by layer; 0 marks without updating. `densities` is by grid: the share of its sets
-  /// that the last pick made new.
-  void start(const Value* pick, std::span<const engine::Score> weights,
-             std::span<const double> densities, engine::Score* scores);
+  void start(const Value* pick, std::span<const GridStep> steps, engine::Score* scores);
   void mark(const Run& run);
   void finish() { update_common(); }
 
   /// What this thread found since the last `clear`: new combinations by grid, and by layer how many
-  /// the candidates lost.
+  /// the candidates lost. Like the scores, these wrap around: only their sum over the threads
+  /// counts.
   [[nodiscard]] std::uint64_t fresh_in(std::size_t grid) const { return tallies_[grid]; }
   [[nodiscard]] std::uint64_t lost_in(std::size_t layer) const {
     return tallies_[plan_.grids.size() + layer];
@@ -47,6 +55,8 @@ class alignas(kLineBytes) Updater {
   [[nodiscard]] bool deserves_own_update(const Run& run);
   void update(Pending& pending, const Line* affected, std::uint64_t affected_count);
   void update_common();
+  void charge(std::uint32_t grid_index);
+  [[nodiscard]] Counting counting_of(std::uint32_t grid_index, const Line* affected) const;
   std::size_t pack(const Line* affected, const Counting& counting, std::uint32_t place_count);
 
   const Plan& plan_;
@@ -56,8 +66,7 @@ class alignas(kLineBytes) Updater {
   std::vector<std::uint64_t> tallies_;
 
   const Value* pick_ = nullptr;
-  std::span<const engine::Score> weights_;
-  std::span<const double> densities_;
+  std::span<const GridStep> steps_;
   engine::Score* scores_ = nullptr;
 
   Pending common_;

@@ -58,13 +58,12 @@ double time_update(benchmark::State& state, Rig& rig) {
   index.build(rig.rows, rig.order);
   cpu::Updater updater(rig.plan, rig.bitmaps, 0, index);
   std::vector<engine::Score> scores(rig.rows.size());
-  const std::vector<engine::Score> weights{1};
-  const std::vector<double> densities{1};
+  const std::vector<cpu::GridStep> steps{{.weight = 1}};
   for ([[maybe_unused]] auto iteration : state) {
     state.PauseTiming();
     std::fill_n(rig.bitmaps.words(), rig.plan.layout.words, 0);
     state.ResumeTiming();
-    updater.start(rig.rows[0].data(), weights, densities, scores.data());
+    updater.start(rig.rows[0].data(), steps, scores.data());
     for (const engine::Run& run : rig.plan.shares[0]) updater.mark(run);
     updater.finish();
   }

@@ -16,6 +16,7 @@ extern const Kernels kKernels{.name = TWAY_ISA_NAME,
                               .population = population,
                               .plan_packing = plan_packing,
                               .pack = pack,
-                              .update = update};
+                              .update = update,
+                              .charge = charge};
 
 }  // namespace tway::cpu::TWAY_ISA

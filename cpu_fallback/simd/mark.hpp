@@ -112,19 +112,20 @@ template <class Visit>
 }
 
 /// Calls found(line, mask) for each line of the block in the strip; `mask` has a bit for each byte
-/// in which the row's combination is new. Bytes past the extent belong to nobody, so marking them
-/// does no harm.
-template <bool kMark, class Found>
+/// in which the row's combination is new or, if inverted, is not. Bytes past the extent belong to
+/// nobody, so marking them does no harm.
+template <bool kMark, bool kInverted, class Found>
 [[gnu::always_inline]] inline void scan_block(const Block block, std::uint32_t first_line,
                                               std::uint32_t end_line, const Line* wanted,
                                               Line* bitmap, const Found& found) {
   Line* covered = bitmap + block.first_bit / kLineBits;
   const auto test = [&](std::uint32_t line) {
     const Lanes before = Lanes::load(*covered);
-    const Lanes after = before | Lanes::load(wanted[line]);
+    const Lanes held = Lanes::load(wanted[line]);
+    const Lanes after = before | held;
     if (kMark) after.store(*covered);
     ++covered;
-    return nonzero_bytes(before ^ after);
+    return nonzero_bytes(kInverted ? before & held : before ^ after);
   };
   const std::uint32_t end_byte = lesser(block.extent, end_line * kLineBytes);
   const std::uint32_t last = (end_byte - 1) / kLineBytes;
@@ -152,9 +153,9 @@ std::uint64_t count_uncovered(const GridView& grid, const Run& whole, const Sign
   std::uint64_t count = 0;
   if (grid.scan) {
     for_each_block(grid, run, signature, bitmap, run.first_head, [&](Block block, std::uint64_t) {
-      scan_block<kMark>(block, run.first_line, run.end_line, signature.lines,
-                        reinterpret_cast<Line*>(bitmap),
-                        [&](std::uint32_t, std::uint64_t mask) { count += count_bits(mask); });
+      scan_block<kMark, false>(
+          block, run.first_line, run.end_line, signature.lines, reinterpret_cast<Line*>(bitmap),
+          [&](std::uint32_t, std::uint64_t mask) { count += count_bits(mask); });
       return true;
     });
   } else {
@@ -168,8 +169,9 @@ std::uint64_t count_uncovered(const GridView& grid, const Run& whole, const Sign
 }
 
 /// Lines with something new are noted without a branch, and turned into entries in bulk.
-inline std::uint64_t list_scanned(const GridView& grid, const Run run, const Signature signature,
-                                  std::uint64_t* bitmap, std::uint64_t from, FreshList& fresh) {
+template <bool kInverted>
+std::uint64_t list_scanned(const GridView& grid, const Run run, const Signature signature,
+                           std::uint64_t* bitmap, std::uint64_t from, FreshList& fresh) {
   struct FreshLine {
     std::uint64_t mask;
     std::uint32_t line;
@@ -200,12 +202,12 @@ inline std::uint64_t list_scanned(const GridView& grid, const Run run, const Sig
         if (next >= noted + kBulk) write_entries();
         if (out > full) return false;
         const FreshLine* const before = next;
-        scan_block<true>(block, run.first_line, run.end_line, signature.lines,
-                         reinterpret_cast<Line*>(bitmap),
-                         [&](std::uint32_t line, std::uint64_t mask) {
-                           *next = {mask, line, head_count};
-                           next += static_cast<int>(mask != 0);
-                         });
+        scan_block<true, kInverted>(block, run.first_line, run.end_line, signature.lines,
+                                    reinterpret_cast<Line*>(bitmap),
+                                    [&](std::uint32_t line, std::uint64_t mask) {
+                                      *next = {mask, line, head_count};
+                                      next += static_cast<int>(mask != 0);
+                                    });
         heads[head_count] = head;
         head_count += static_cast<std::uint32_t>(next != before);
         return true;
@@ -238,7 +240,9 @@ inline std::uint64_t list_probed(const GridView& grid, const Run run, const Sign
 
 inline std::uint64_t list(const GridView& grid, const Run& run, const Signature& signature,
                           std::uint64_t* bitmap, std::uint64_t from, FreshList& fresh) {
-  return (grid.scan ? list_scanned : list_probed)(grid, run, signature, bitmap, from, fresh);
+  if (!grid.scan) return list_probed(grid, run, signature, bitmap, from, fresh);
+  return fresh.inverted ? list_scanned<true>(grid, run, signature, bitmap, from, fresh)
+                        : list_scanned<false>(grid, run, signature, bitmap, from, fresh);
 }
 
 }  // namespace tway::cpu::TWAY_ISA

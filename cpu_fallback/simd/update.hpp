@@ -91,11 +91,12 @@ inline void planes_to_numbers(Line* counts) {
   }
 }
 
-template <class SlotOf>
+template <class SlotOf, class LossOf>
 [[gnu::always_inline]] inline std::uint64_t subtract_counts(const Line& losers, const Line* numbers,
                                                             std::uint64_t weight,
                                                             std::uint64_t* scores,
-                                                            const SlotOf& slot_of) {
+                                                            const SlotOf& slot_of,
+                                                            const LossOf& loss_of) {
   const auto* const bytes = reinterpret_cast<const unsigned char*>(numbers);
   std::uint64_t total = 0;
   for (std::uint32_t word = 0; word < kLineWords; ++word) {
@@ -103,9 +104,32 @@ template <class SlotOf>
       const std::uint32_t lane = word * 64 + __builtin_ctzll(left);
       std::uint16_t count = 0;
       __builtin_memcpy(&count, bytes + lane % 16 * kLineBytes + lane / 16 * 2, sizeof count);
-      scores[slot_of(lane)] -= weight * count;
-      total += count;
+      const std::uint64_t loss = loss_of(count);
+      scores[slot_of(lane)] -= weight * loss;
+      total += loss;
     }
+  }
+  return total;
+}
+
+inline constexpr auto kItself = [](std::uint32_t number) { return number; };
+
+inline std::uint64_t charge(const Counting& job, const std::uint64_t* sets_within) {
+  std::uint64_t total = 0;
+  for (std::size_t line = 0; line < job.lines; ++line) {
+    Line counts[kPlanes] = {};
+    for (std::uint32_t place = 0; place < job.free_used; ++place) {
+      Lanes carry = Lanes::load(job.agree[place][line]);
+      for (int plane = 0; (place + 1) >> plane != 0; ++plane) {
+        const Lanes before = Lanes::load(counts[plane]);
+        (before ^ carry).store(counts[plane]);
+        carry = carry & before;
+      }
+    }
+    planes_to_numbers(counts);
+    total +=
+        subtract_counts(job.affected[line], counts, job.weight, job.scores + line * kLineBits,
+                        kItself, [=](std::uint32_t agreeing) { return sets_within[agreeing]; });
   }
   return total;
 }
@@ -149,11 +173,12 @@ inline std::uint64_t update(const GridView& grid, const Counting& job) {
     (any & affected).store(losers);
     planes_to_numbers(counts);
     const std::size_t first = line * kLineBits;
-    total += job.slots != nullptr
-                 ? subtract_counts(losers, counts, job.weight, job.scores,
-                                   [slots = job.slots + first](auto lane) { return slots[lane]; })
-                 : subtract_counts(losers, counts, job.weight, job.scores + first,
-                                   [](auto lane) { return lane; });
+    total +=
+        job.slots != nullptr
+            ? subtract_counts(
+                  losers, counts, job.weight, job.scores,
+                  [slots = job.slots + first](auto lane) { return slots[lane]; }, kItself)
+            : subtract_counts(losers, counts, job.weight, job.scores + first, kItself, kItself);
   }
   return total;
 }

@@ -185,6 +185,11 @@ bool prefer_lazy(const Space& space, std::size_t candidates, std::size_t limit,
   return eager_per_row > rescores * (marking_cycles(space) + kCyclesToFindLeader);
 }
 
+bool prefer_inverting(double sets, double share_new, const Tuning& tuning) {
+  constexpr double kSetsThatChargingCosts = 3000;
+  return tuning.invert.value_or(sets * (2 * share_new - 1) > kSetsThatChargingCosts);
+}
+
 bool prefer_packing(const UpdateShape& shape, const Tuning& tuning) {
   return tuning.pack.value_or(packed_cycles(shape) <
                               std::min(shape.lines, shape.affected) * cycles_per_line(shape));

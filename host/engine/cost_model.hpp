@@ -17,6 +17,7 @@ struct Tuning {
   std::optional<bool> scan{};
   std::optional<bool> pack{};
   std::optional<bool> by_lead{};
+  std::optional<bool> invert{};
   std::optional<bool> lazy{};
   /// Uses all the threads given, however small the job.
   bool all_threads = false;
@@ -55,7 +56,11 @@ int threads_worth_using(double cycles_per_round, double rounds, int threads, con
 bool prefer_lazy(const Space& space, std::size_t candidates, std::size_t limit,
                  const Tuning& tuning);
 
-/// One update: new combinations are counted against the candidates, 512 at a time.
+/// Early in an order most of a pick's combinations are new. Says whether to charge candidates for
+/// all that they share with the pick, and refund the few that were covered already.
+bool prefer_inverting(double sets, double share_new, const Tuning& tuning);
+
+/// One update: listed combinations are counted against the candidates, 512 at a time.
 struct UpdateShape {
   double combinations = 0;
   double heads = 0;

@@ -79,7 +79,10 @@ Grid make_grid(const Family& family, const Split& split, const Space& space, std
   grid.free_count = family.free.size();
   grid.tail_size = split.tail_size;
   grid.head_size = family.fixed.size() + family.choose - split.tail_size;
-  grid.sets = binomial(grid.free_count, grid.choose);
+  for (std::uint32_t columns = 0; columns <= grid.free_count; ++columns) {
+    grid.sets_within.push_back(binomial(columns, grid.choose));
+  }
+  grid.sets = grid.sets_within.back();
   grid.columns = family.free;
   std::ranges::stable_sort(grid.columns, {},
                            [&](Column column) { return space.value_counts[column]; });

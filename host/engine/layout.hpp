@@ -40,6 +40,8 @@ struct Grid {
   std::uint32_t head_size = 0;
   std::uint32_t tail_size = 0;
   std::uint64_t sets = 0;
+  /// The sets inside any n of the free columns.
+  std::vector<std::uint64_t> sets_within;
   /// By place.
   std::vector<Column> columns;
   std::vector<std::uint32_t> value_counts;

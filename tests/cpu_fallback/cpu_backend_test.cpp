@@ -21,6 +21,7 @@ engine::Tuning random_tuning(Random& random) {
           .scan = maybe(),
           .pack = maybe(),
           .by_lead = maybe(),
+          .invert = maybe(),
           .lazy = random.below(5) == 0,
           .all_threads = true,
           .strip_tails = random.below(2) == 0 ? 4096U : 8U};
