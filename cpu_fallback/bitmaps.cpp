@@ -94,6 +94,13 @@ Bitmaps::Bitmaps(const Plan& plan, const Context& context)
   for (int thread = 0; thread < plan.threads; ++thread) signers_.push_back({Signer(plan)});
 }
 
+Bitmaps Bitmaps::copy() const {
+  Bitmaps twin(plan_, context_);
+  std::copy_n(words_.get(), plan_.layout.words, twin.words());
+  twin.uncovered_ = uncovered_;
+  return twin;
+}
+
 void Bitmaps::count_covered(const std::uint64_t* uvcds) {
   for (std::size_t layer = 0; layer < uncovered_.size(); ++layer) uncovered_[layer] -= uvcds[layer];
 }
@@ -125,16 +132,11 @@ bool Bitmaps::cover(Team& team, const Rows& rows, std::span<const RowIndex> orde
   for (std::size_t done = 0; done < order.size(); done += batch_size) {
     const auto batch = order.subspan(done, std::min(batch_size, order.size() - done));
     for (engine::Uvcds& counts : by_share) counts.assign(batch.size() * layers + kLineWords, 0);
-    std::vector<std::atomic<bool>> taken(plan_.threads);
-    team.round([&](int thread) {
-      for (int turn = 0; turn < plan_.threads; ++turn) {
-        const int share = (thread + turn) % plan_.threads;
-        if (taken[share].exchange(true)) continue;
-        for (std::size_t at = 0; at < batch.size(); ++at) {
-          signer(thread).start(rows[batch[at]].data());
-          visit_runs(plan_.kernels.cover, plan_.shares[share], signer(thread),
-                     &by_share[share][at * layers]);
-        }
+    team.share(plan_.threads, [&](int share, int thread) {
+      for (std::size_t at = 0; at < batch.size(); ++at) {
+        signer(thread).start(rows[batch[at]].data());
+        visit_runs(plan_.kernels.cover, plan_.shares[share], signer(thread),
+                   &by_share[share][at * layers]);
       }
     });
     if (context_.stop.stop_requested()) return false;

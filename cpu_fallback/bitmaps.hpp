@@ -64,6 +64,7 @@ class Signer {
 class Bitmaps {
  public:
   Bitmaps(const Plan& plan, const Context& context);
+  [[nodiscard]] Bitmaps copy() const;
 
   /// Marks the rows in order and appends their UVCDs. Returns false if it was stopped.
   bool cover(Team& team, const Rows& rows, std::span<const RowIndex> order, engine::Uvcds& uvcds);

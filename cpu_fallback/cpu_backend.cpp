@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <exception>
-#include <mutex>
 #include <numeric>
 #include <utility>
 
@@ -22,9 +20,17 @@ using engine::Space;
 
 /// Bytes that a phase needs once, and for each of its threads.
 struct Footprint {
-  double shared = 0;
+  double candidates = 0;
   double per_thread = 0;
+  double bitmaps = 0;
+
+  [[nodiscard]] double alone() const { return candidates + per_thread + bitmaps; }
 };
+
+engine::Tuning compact(engine::Tuning tuning) {
+  tuning.compact = true;
+  return tuning;
+}
 
 Footprint footprint(const Space& space, std::size_t row_count, const engine::Tuning& tuning) {
   const auto rows = static_cast<double>(row_count);
@@ -34,13 +40,13 @@ Footprint footprint(const Space& space, std::size_t row_count, const engine::Tun
   Footprint bytes{rows * (40 + 8 * static_cast<double>(space.layers.size())),
                   rows * 13 + width * (3 * vector_bytes + 100)};
   for (const std::uint32_t count : space.value_counts) {
-    bytes.shared += vector_bytes * CandidateIndex::vectors_for(count);
+    bytes.candidates += vector_bytes * CandidateIndex::vectors_for(count);
   }
   double largest_scratch = 0;
   for (const engine::Layer& layer : space.layers) {
     for (const engine::Family& family : layer.families) {
       const engine::Split split = engine::choose_split(family, space.value_counts, tuning);
-      bytes.shared += split.bytes(layer.strength);
+      bytes.bitmaps += split.bytes(layer.strength);
       const double listed = std::min<double>(split.heads * split.tails, FreshList::kCapacity);
       const double masks = std::min<double>(split.tails, engine::kMaxProbedTails) * kLineBytes;
       largest_scratch =
@@ -102,9 +108,8 @@ class CpuBackend final : public engine::Backend {
   [[nodiscard]] std::string name() const override { return std::string("cpu:") + kernels_.name; }
 
   [[nodiscard]] std::uint64_t memory_needed(const Space& space, std::size_t rows) const override {
-    const Footprint bytes = footprint(space, rows, tuning_);
-    const double total = bytes.shared + bytes.per_thread;
-    return total < 0x1p63 ? static_cast<std::uint64_t>(total) : engine::kTooMany;
+    const double bytes = footprint(space, rows, compact(tuning_)).alone();
+    return bytes < 0x1p63 ? static_cast<std::uint64_t>(bytes) : engine::kTooMany;
   }
 
   [[nodiscard]] std::uint64_t memory_available() const override {
@@ -113,31 +118,41 @@ class CpuBackend final : public engine::Backend {
 
   std::vector<PhaseResult> run(const Space& space, const Rows& rows,
                                std::span<const Phase> phases) override {
-    const Footprint bytes = footprint(space, rows.size(), tuning_);
     const auto memory = static_cast<double>(memory_available());
-    const double cycles = engine::marking_cycles(space);
-    int threads = engine::thread_count(context_);
-    const int at_once = at_most(threads, memory / (bytes.shared + bytes.per_thread));
+    const engine::Tuning tuning = tuning_within(memory, space, rows.size());
+    const Footprint bytes = footprint(space, rows.size(), tuning);
+    const int threads = engine::thread_count(context_);
+    const int at_once = at_most(threads, memory / bytes.alone());
     if (at_once > 1 && std::cmp_greater_equal(phases.size(), at_once)) {
-      return run_side_by_side(Plan(space, kernels_, tuning_, 1), rows, phases, at_once);
+      return run_side_by_side(Plan(space, kernels_, tuning, 1), rows, phases, at_once);
     }
-    threads = at_most(threads, (memory - bytes.shared) / bytes.per_thread);
+    const double cycles = engine::marking_cycles(space);
     std::vector<PhaseResult> results;
     for (const Phase& phase : phases) {
+      const int pools = engine::pools_worth_using(
+          space, phase.candidates.size(), phase.limit,
+          at_most(threads, (memory - bytes.alone()) / (bytes.bitmaps + bytes.per_thread)), tuning);
       const auto round = static_cast<double>(phase.candidates.empty() ? rows_per_round(cycles) : 1);
-      const double rounds = static_cast<double>(rows_visited(phase)) / round;
-      const Plan plan(space, kernels_, tuning_,
-                      engine::threads_worth_using(cycles * round, rounds, threads, tuning_));
-      results.push_back(run_phase(plan, rows, phase, context_));
+      const int markers = engine::threads_worth_using(
+          cycles * round, static_cast<double>(rows_visited(phase)) / round,
+          at_most(threads, 1 + (memory - bytes.alone()) / bytes.per_thread), tuning);
+      const Plan plan(space, kernels_, tuning, pools > 1 ? 1 : markers);
+      results.push_back(run_phase(plan, pools, rows, phase, context_));
     }
     return results;
   }
 
   std::unique_ptr<engine::Tracker> track(const Space& space) override {
-    return std::make_unique<CpuTracker>(space, kernels_, tuning_, context_);
+    const auto memory = static_cast<double>(memory_available());
+    return std::make_unique<CpuTracker>(space, kernels_, tuning_within(memory, space, 0), context_);
   }
 
  private:
+  [[nodiscard]] engine::Tuning tuning_within(double memory, const Space& space,
+                                             std::size_t rows) const {
+    return footprint(space, rows, tuning_).alone() <= memory ? tuning_ : compact(tuning_);
+  }
+
   /// Each phase gets a thread to itself.
   [[nodiscard]] std::vector<PhaseResult> run_side_by_side(const Plan& plan, const Rows& rows,
                                                           std::span<const Phase> phases,
@@ -145,22 +160,14 @@ class CpuBackend final : public engine::Backend {
     std::vector<PhaseResult> results(phases.size());
     const Context silent{.stop = context_.stop};
     std::atomic<std::size_t> next = 0;
-    std::once_flag failed;
-    std::exception_ptr failure;
     Team::assemble(threads, [&](Team& team) {
       team.round([&](int thread) {
-        try {
-          for (std::size_t at = 0; (at = next++) < phases.size();) {
-            results[at] = run_phase(plan, rows, phases[at], silent);
-            if (thread == 0) context_.progress({"runs", at + 1, phases.size()});
-          }
-        } catch (...) {
-          next = phases.size();
-          std::call_once(failed, [&] { failure = std::current_exception(); });
+        for (std::size_t at = 0; (at = next++) < phases.size();) {
+          results[at] = run_phase(plan, 1, rows, phases[at], silent);
+          if (thread == 0) context_.progress({"runs", at + 1, phases.size()});
         }
       });
     });
-    if (failure) std::rethrow_exception(failure);
     return results;
   }
 

@@ -5,8 +5,9 @@
 
 namespace tway::cpu {
 
-/// Runs one phase on the plan's threads.
-engine::PhaseResult run_phase(const Plan& plan, const Rows& rows, const engine::Phase& phase,
-                              const Context& context);
+/// Runs one phase. Either the plan's threads divide the column sets, or the plan has one thread and
+/// the candidates are divided into several `pools`, each with a thread and bitmaps of its own.
+engine::PhaseResult run_phase(const Plan& plan, int pools, const Rows& rows,
+                              const engine::Phase& phase, const Context& context);
 
 }  // namespace tway::cpu

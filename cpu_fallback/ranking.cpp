@@ -18,8 +18,7 @@ void Ranking::with_rule(const Body& body) {
     return;
   }
   body([&](Entry a, Entry b) {
-    if (a.score == 0 || b.score == 0 || costs_[a.slot] == costs_[b.slot]) return a.score > b.score;
-    return __uint128_t{a.score} * costs_[b.slot] > __uint128_t{b.score} * costs_[a.slot];
+    return gains_more(a.score, costs_[a.slot], b.score, costs_[b.slot]);
   });
 }
 
@@ -45,6 +44,7 @@ void Ranking::reset(std::span<const Score> scores, std::vector<Cost> costs, int 
   scores_.assign(stride_ * threads, 0);
   std::ranges::copy(scores, scores_.begin());
   costs_ = std::move(costs);
+  if (!costs_.empty()) costs_.resize(stride_);
   tree_.assign(2 * std::bit_ceil(leaves), Entry{0, 0});
   with_rule([&](const auto& beats) {
     for (std::size_t leaf = 0; leaf < leaves; ++leaf) play_leaf(leaf, beats);

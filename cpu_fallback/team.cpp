@@ -5,6 +5,7 @@
 #include <chrono>
 #include <exception>
 #include <thread>
+#include <utility>
 
 namespace tway::cpu {
 namespace {
@@ -44,7 +45,7 @@ void Team::assemble(int threads, const std::function<void(Team&)>& lead) {
     lead(team);
     return;
   }
-  team.alone_ = false;
+  team.claims_ = std::vector<Claim>(threads);
   std::exception_ptr failure;
 #pragma omp parallel num_threads(threads)
   if (const int thread = omp_get_thread_num(); thread > 0) {
@@ -61,15 +62,41 @@ void Team::assemble(int threads, const std::function<void(Team&)>& lead) {
 }
 
 void Team::round(const std::function<void(int)>& work) {
-  if (alone_) {
+  if (claims_.empty()) {
     work(0);
     return;
   }
   work_ = &work;
   gate_ += kNextRound + kOpen;
-  work(0);
+  attempt(0);
   gate_ -= kOpen;
   for (Backoff backoff; (gate_ & kJoined) != 0;) backoff.wait();
+  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
+void Team::share(int parts, const std::function<void(int, int)>& work) {
+  if (claims_.empty()) {
+    for (int part = 0; part < parts; ++part) work(part, 0);
+    return;
+  }
+  const std::uint64_t now = gate_ / kNextRound + 1;
+  const auto take_parts = [&](int thread) {
+    for (int turn = 0; turn < parts; ++turn) {
+      const int part = (thread + turn) % parts;
+      std::atomic<std::uint64_t>& claim = claims_[part].round;
+      if (claim != now && claim.exchange(now) != now) work(part, thread);
+    }
+  };
+  round(std::cref(take_parts));
+}
+
+void Team::attempt(int thread) {
+  try {
+    (*work_)(thread);
+  } catch (...) {
+    const std::lock_guard lock(failure_mutex_);
+    failure_ = std::current_exception();
+  }
 }
 
 void Team::help(int thread) {
@@ -79,7 +106,7 @@ void Team::help(int thread) {
     if ((gate & kOpen) == 0 || gate / kNextRound == last_round) {
       backoff.wait();
     } else if (gate_.compare_exchange_weak(gate, gate + 1)) {
-      (*work_)(thread);
+      attempt(thread);
       --gate_;
       last_round = gate / kNextRound;
       backoff = {};

@@ -140,8 +140,16 @@ inline std::uint64_t gather_bits(std::uint64_t word, std::uint64_t mask) {
 }
 #endif
 
-/// Writes base + (table[i] << kShift) for each set bit i of a mask that is not 0, and may write up
-/// to 15 more numbers.
+struct BitNumbers {
+  std::uint8_t numbers[64]{};
+  constexpr BitNumbers() {
+    for (std::uint8_t bit = 0; bit < 64; ++bit) numbers[bit] = bit;
+  }
+};
+inline constexpr BitNumbers kBitNumbers;
+
+/// Writes base + (table[i] << kShift) for each set bit i of the mask, and may write up to 16 more
+/// numbers.
 template <int kShift>
 [[gnu::always_inline]] inline void expand_bits(std::uint64_t mask, const std::uint8_t* table,
                                                std::uint32_t base, std::uint32_t* out) {

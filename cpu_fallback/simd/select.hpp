@@ -57,14 +57,6 @@ inline std::uint64_t population(const Line* bits, std::size_t lines) {
   return count;
 }
 
-struct BitNumbers {
-  std::uint8_t numbers[64]{};
-  constexpr BitNumbers() {
-    for (std::uint8_t bit = 0; bit < 64; ++bit) numbers[bit] = bit;
-  }
-};
-inline constexpr BitNumbers kBitNumbers;
-
 inline std::uint32_t plan_packing(const Line* mask, std::size_t lines, PackedWord* moves,
                                   std::uint32_t* slots) {
   const auto* const words = reinterpret_cast<const std::uint64_t*>(mask);

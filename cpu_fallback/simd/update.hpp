@@ -98,16 +98,21 @@ template <class SlotOf, class LossOf>
                                                             const SlotOf& slot_of,
                                                             const LossOf& loss_of) {
   const auto* const bytes = reinterpret_cast<const unsigned char*>(numbers);
-  std::uint64_t total = 0;
+  // One flat list lets the cache misses on the scores overlap.
+  std::uint32_t lanes[kLineBits + FreshList::kSlack];
+  std::uint32_t* end = lanes;
   for (std::uint32_t word = 0; word < kLineWords; ++word) {
-    for (std::uint64_t left = losers.words[word]; left != 0; left &= left - 1) {
-      const std::uint32_t lane = word * 64 + __builtin_ctzll(left);
-      std::uint16_t count = 0;
-      __builtin_memcpy(&count, bytes + lane % 16 * kLineBytes + lane / 16 * 2, sizeof count);
-      const std::uint64_t loss = loss_of(count);
-      scores[slot_of(lane)] -= weight * loss;
-      total += loss;
-    }
+    expand_bits<0>(losers.words[word], kBitNumbers.numbers, word * 64, end);
+    end += count_bits(losers.words[word]);
+  }
+  std::uint64_t total = 0;
+  for (const std::uint32_t* next = lanes; next != end; ++next) {
+    const std::uint32_t lane = *next;
+    std::uint16_t count = 0;
+    __builtin_memcpy(&count, bytes + lane % 16 * kLineBytes + lane / 16 * 2, sizeof count);
+    const std::uint64_t loss = loss_of(count);
+    scores[slot_of(lane)] -= weight * loss;
+    total += loss;
   }
   return total;
 }

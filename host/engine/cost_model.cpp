@@ -19,8 +19,10 @@ constexpr double kScanCyclesPerLine = 5;
 constexpr double kProbeCyclesPerSet = 3;
 constexpr double kCyclesPerColumn = 2;
 constexpr double kCyclesPerHead = 5;
+/// To filter and pack the candidates in a step.
+constexpr double kCyclesPerLineAndColumn = 24;
 /// A bitmap may grow by this much, or by this factor, to be marked faster.
-constexpr double kSpareBytes = 64 << 20;
+constexpr double kSpareBytes = 256 << 20;
 constexpr double kSpareFactor = 2.25;
 
 /// below[c]: the bits that the tails under place c take in one block.
@@ -136,7 +138,8 @@ Split choose_split(const Family& family, std::span<const std::uint32_t> value_co
   const int strength = static_cast<int>(family.fixed.size()) + family.choose;
   double least = splits[0].bytes(strength);
   for (const Split& split : splits) least = std::min(least, split.bytes(strength));
-  const double allowed = std::max(least * kSpareFactor, least + kSpareBytes);
+  const double allowed =
+      tuning.compact ? least : std::max(least * kSpareFactor, least + kSpareBytes);
   return std::ranges::min(splits, {}, [&](const Split& split) {
     return std::tuple(
         split.bytes(strength) > allowed, split.scan != tuning.scan.value_or(split.scan),
@@ -163,12 +166,21 @@ int threads_worth_using(double cycles_per_round, double rounds, int threads, con
   return static_cast<int>(std::clamp(worthwhile, 1.0, static_cast<double>(threads)));
 }
 
+int pools_worth_using(const Space& space, std::size_t candidates, std::size_t limit, int threads,
+                      const Tuning& tuning) {
+  const double cycles = lines_of(static_cast<double>(candidates)) *
+                        static_cast<double>(space.value_counts.size()) * kCyclesPerLineAndColumn;
+  if (candidates == 0 || !tuning.pools.value_or(cycles > 2 * marking_cycles(space))) return 1;
+  return threads_worth_using(cycles, static_cast<double>(std::min(candidates, limit)), threads,
+                             tuning);
+}
+
 bool prefer_lazy(const Space& space, std::size_t candidates, std::size_t limit,
                  const Tuning& tuning) {
   if (tuning.lazy) return *tuning.lazy;
   constexpr double kRescoresPerRow = 35;
   constexpr double kCyclesToFindLeader = 300;
-  constexpr double kCyclesPerLineAndColumn = 12;
+
   // Useful steps run out at about twice the combinations of an average column set.
   double steps = 0;
   for (const Layer& layer : space.layers) {

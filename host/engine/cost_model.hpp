@@ -19,6 +19,9 @@ struct Tuning {
   std::optional<bool> by_lead{};
   std::optional<bool> invert{};
   std::optional<bool> lazy{};
+  std::optional<bool> pools{};
+  /// Takes the smallest layout rather than the fastest.
+  bool compact = false;
   /// Uses all the threads given, however small the job.
   bool all_threads = false;
   /// The masks of this many tails stay in the second-level cache.
@@ -50,6 +53,11 @@ double marking_cycles(const Space& space);
 
 /// How many of `threads` repay their start and a meeting after each of `rounds`.
 int threads_worth_using(double cycles_per_round, double rounds, int threads, const Tuning& tuning);
+
+/// Into how many pools to divide the candidates, each with a thread that repeats the marking. That
+/// wins over dividing the column sets where there are few of them. Returns 1 where it does not.
+int pools_worth_using(const Space& space, std::size_t candidates, std::size_t limit, int threads,
+                      const Tuning& tuning);
 
 /// Whether to rescore the leading candidate on demand instead of keeping every score current. That
 /// wins for very many rows of few columns, where a step makes few combinations new.

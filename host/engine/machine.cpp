@@ -27,25 +27,48 @@ std::uint64_t read_number(const std::string& path, std::uint64_t otherwise,
   return file >> number ? number : otherwise;
 }
 
-/// A control group's usage includes file caches, which the kernel gives back on demand.
-std::uint64_t group_headroom(const std::string& folder, const char* limit_file,
-                             const char* usage_file, const char* cache_key) {
-  const std::uint64_t limit = read_number(folder + limit_file, kTooMany);
-  if (limit == kTooMany) return kTooMany;
-  const std::uint64_t usage = read_number(folder + usage_file, 0);
-  const std::uint64_t cache = read_number(folder + "memory.stat", 0, cache_key);
-  return limit - std::min(limit, usage - std::min(usage, cache));
+struct GroupFiles {
+  const char* limit;
+  const char* usage;
+  const char* cache_key;
+};
+
+/// The least headroom of a control group and those above it. Usage includes file caches, which the
+/// kernel gives back on demand.
+std::uint64_t group_headroom(const std::string& mount, std::string group, const GroupFiles& files) {
+  std::uint64_t least = kTooMany;
+  for (std::size_t end = group.size(); end != std::string::npos; end = group.rfind('/')) {
+    group.resize(end);
+    const auto path = [&](const char* file) { return fmt::format("{}{}/{}", mount, group, file); };
+    const std::uint64_t limit = read_number(path(files.limit), kTooMany);
+    if (limit >= kTooMany / 4) continue;
+    const std::uint64_t usage = read_number(path(files.usage), 0);
+    const std::uint64_t cache = read_number(path("memory.stat"), 0, files.cache_key);
+    least = std::min(least, limit - std::min(limit, usage - std::min(usage, cache)));
+  }
+  return least;
 }
 
 std::uint64_t free_memory() {
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
-  return std::min(
-      {saturating_multiply(read_number("/proc/meminfo", kTooMany, "MemAvailable:"), 1024),
-       static_cast<std::uint64_t>(address_space.rlim_cur),
-       group_headroom("/sys/fs/cgroup/", "memory.max", "memory.current", "inactive_file"),
-       group_headroom("/sys/fs/cgroup/memory/", "memory.limit_in_bytes", "memory.usage_in_bytes",
-                      "total_inactive_file")});
+  std::uint64_t least = std::min<std::uint64_t>(
+      address_space.rlim_cur,
+      saturating_multiply(read_number("/proc/meminfo", kTooMany, "MemAvailable:"), 1024));
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string id, controller, group; std::getline(groups, id, ':') &&
+                                          std::getline(groups, controller, ':') &&
+                                          std::getline(groups, group);) {
+    if (controller.empty()) {
+      least = std::min(least, group_headroom("/sys/fs/cgroup", group,
+                                             {"memory.max", "memory.current", "inactive_file"}));
+    } else if (controller == "memory") {
+      least = std::min(least, group_headroom("/sys/fs/cgroup/memory", group,
+                                             {"memory.limit_in_bytes", "memory.usage_in_bytes",
+                                              "total_inactive_file"}));
+    }
+  }
+  return least;
 }
 
 }  // namespace

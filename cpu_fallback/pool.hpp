@@ -1,0 +1,84 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "cpu_fallback/bitmaps.hpp"
+#include "cpu_fallback/candidate_index.hpp"
+#include "cpu_fallback/ranking.hpp"
+#include "cpu_fallback/updater.hpp"
+
+namespace tway::cpu {
+
+/// Some or all of a phase's candidates, with their scores kept current against bitmaps of their
+/// own.
+class Pool {
+ public:
+  struct Leader {
+    /// 0 if no candidate that fits the budget adds anything.
+    engine::Score score = 0;
+    engine::Cost cost = 0;
+    RowIndex row = 0;
+    std::uint32_t slot = 0;
+  };
+
+  /// The phase's chosen rows are marked in `bitmaps`. `team` has the plan's threads.
+  Pool(const Plan& plan, const Rows& rows, const engine::Phase& phase,
+       std::span<const RowIndex> candidates, const Context& context, Team& team, Bitmaps bitmaps);
+
+  /// Candidates over the budget are gone for good.
+  Leader find_leader(engine::Cost budget);
+  /// Marks a pick and updates the scores. It has a slot if it came from this pool.
+  void cover(RowIndex row, std::optional<std::uint32_t> slot);
+  /// Those of the last row covered, if it came from this pool.
+  [[nodiscard]] const engine::Uvcds& uvcds() const { return row_uvcds_; }
+
+ private:
+  struct alignas(kLineBytes) Counter {
+    std::atomic<std::size_t> value = 0;
+  };
+
+  [[nodiscard]] engine::Cost cost_of(RowIndex row) const;
+  [[nodiscard]] engine::Score weigh(const std::uint64_t* uvcds) const;
+  [[nodiscard]] engine::Score update_weight(std::size_t layer) const;
+  std::vector<engine::Score> first_scores();
+  void fill_slots(std::vector<engine::Score> scores, engine::Cost budget);
+  [[nodiscard]] std::uint64_t total_unclaimed() const;
+  void drop_spent_slots(engine::Cost budget);
+  void remove(std::uint32_t slot);
+  bool confirm(Ranking::Entry leader);
+  void plan_next_step(std::size_t grid_index, double share_new);
+  void close_spent_layers();
+  void work_on(const Value* row, int thread);
+
+  const Plan& plan_;
+  const Rows& rows_;
+  const engine::Phase& phase_;
+  const Context& context_;
+  Team& team_;
+  Bitmaps bitmaps_;
+  std::size_t layers_;
+  bool lazy_;
+
+  /// The row in each slot.
+  std::vector<RowIndex> slots_;
+  std::size_t removed_ = 0;
+  CandidateIndex index_;
+  Ranking ranking_;
+  /// By layer, at least the sum of the candidates' UVCDs.
+  std::vector<std::uint64_t> unclaimed_;
+  std::uint64_t unclaimed_at_fill_ = 0;
+
+  std::vector<GridStep> steps_;
+  std::size_t open_layers_ = 0;
+  std::vector<std::vector<Run>> open_runs_;
+  std::vector<Counter> next_runs_;
+  std::vector<Updater> updaters_;
+  engine::Uvcds row_uvcds_;
+  engine::Uvcds leader_uvcds_;
+};
+
+}  // namespace tway::cpu
