@@ -9,6 +9,7 @@
 #include "generate/bound.hpp"
 #include "generate/draft.hpp"
 #include "generate/given.hpp"
+#include "generate/methods.hpp"
 #include "generate/stages.hpp"
 #include "model/combinations.hpp"
 #include "tway/coverage.hpp"
@@ -18,6 +19,7 @@ namespace tway {
 namespace {
 
 using generating::Draft;
+using generating::GivenRows;
 using generating::Part;
 
 int choose_strength(const Model& model, const GenerateOptions& options) {
@@ -37,8 +39,7 @@ int choose_strength(const Model& model, const GenerateOptions& options) {
   return strength;
 }
 
-void check_options(const Model& model, const GenerateOptions& options, int strength,
-                   const Context& context) {
+void check_options(const Model& model, const GenerateOptions& options, const Context& context) {
   if (options.effort < 0 || options.effort > kMaxEffort) {
     throw InputError(fmt::format("the effort must be from 0 to {}", kMaxEffort));
   }
@@ -51,7 +52,7 @@ void check_options(const Model& model, const GenerateOptions& options, int stren
   std::vector<std::string> names;
   names.reserve(model.parameters.size());
   for (const ModelParameter& parameter : model.parameters) names.push_back(parameter.name);
-  engine::require_fit(model::required_space(model, strength), 1, names, context);
+  engine::require_fit(model::required_space(model, *options.strength), 1, names, context);
 }
 
 bool has_weights(const Model& model) {
@@ -92,12 +93,19 @@ void finish_in_haste(Draft& draft, std::size_t given) {
   draft.rows.cells.resize(kept * draft.rows.width());
 }
 
-std::uint64_t bound_of(Draft& draft, const Rows& extended, int strength) {
+std::uint64_t bound_of(Draft& draft, const Rows& extended, int strength, Share share) {
   std::uint64_t sum = 0;
   for (const Part part : draft.parts) {
     const generating::Problem problem = plain_problem(draft, part, strength);
-    const std::uint64_t own = lower_bound(problem, rows_of(problem, extended, draft.solver),
-                                          rows_of(problem, draft.rows, draft.solver));
+    Rows seen = problem.no_rows();
+    if (problem.constrained() && share.covered == share.total) {
+      seen = rows_of(problem, draft.rows, draft.solver);
+    } else if (problem.constrained()) {
+      // Only a whole suite shows all that the constraints allow.
+      generating::Job job{problem, {problem, draft.solver}, seen, draft.random, draft.context};
+      grow_ipog_once(job, seen, generating::Ties::kLowest);
+    }
+    const std::uint64_t own = lower_bound(problem, rows_of(problem, extended, draft.solver), seen);
     sum += part ? own : std::max(own, draft.submodel_bound);
   }
   return sum;
@@ -108,11 +116,17 @@ std::uint64_t bound_of(Draft& draft, const Rows& extended, int strength) {
 }
 
 /// The coverage code shares nothing with the methods.
-Share check(const Draft& draft, const Rows& given, int strength) {
+Share check(const Draft& draft, const GivenRows& start, int strength) {
+  const Rows& given = start.rows;
   const auto keeps = [](Value was, Value now) { return was == kUnset || was == now; };
   if (draft.rows.size() < given.size() ||
       !std::equal(given.cells.begin(), given.cells.end(), draft.rows.cells.begin(), keeps)) {
     fail_check("changed a given row");
+  }
+  for (std::size_t wanted = 0; wanted < start.wanted.size(); ++wanted) {
+    std::size_t at = 0;
+    while (at < given.size() && !std::ranges::equal(start.wanted[wanted], given[at], keeps)) ++at;
+    if (at == given.size()) fail_check("lacks a required row");
   }
   Context silent = draft.context;
   silent.on_note = {};
@@ -126,22 +140,19 @@ Share check(const Draft& draft, const Rows& given, int strength) {
   return coverage.required;
 }
 
-}  // namespace
-
-Generated generate(const Model& model, const GenerateOptions& options, const Context& context) {
-  Generated result{.strength = choose_strength(model, options)};
-  check_options(model, options, result.strength, context);
+/// One whole run, from the rows that must lead.
+Generated build(const Model& model, const GenerateOptions& options, const Context& context,
+                const GivenRows& given) {
+  Generated result{.strength = *options.strength, .repaired = given.repaired};
   Draft draft{model, options, context, model::Solver(model, context.stop), Random(options.seed)};
-  draft.parts = generating::list_parts(model, draft.solver);
-  if (draft.parts.empty()) throw InputError("the model has no valid row");
-  generating::GivenRows given = generating::prepare_given(model, options, draft.solver, context);
   draft.rows = draft.fixed = given.rows;
-  result.repaired = std::move(given.repaired);
   try {
+    draft.parts = generating::list_parts(model, draft.solver);
+    if (draft.parts.empty()) throw InputError("the model has no valid row");
     build_suite(draft, result.strength);
     finish_rows(draft, result.strength);
-    result.lower_bound = bound_of(draft, given.extended, result.strength);
-    const Share share = check(draft, given.rows, result.strength);
+    const Share share = check(draft, given, result.strength);
+    result.lower_bound = bound_of(draft, given.extended, result.strength, share);
     result.covered = share.covered;
     result.required = share.total;
   } catch (const Interrupted&) {
@@ -149,6 +160,52 @@ Generated generate(const Model& model, const GenerateOptions& options, const Con
     result.interrupted = true;
   }
   result.rows = std::move(draft.rows);
+  return result;
+}
+
+/// Which required rows share a row limits what a few rows can cover, and the search cannot change
+/// that. So a small job tries other ways briefly, and gives the best one its full effort.
+void try_other_packings(const Model& model, const GenerateOptions& options, const Context& context,
+                        const GivenRows& given, Generated& best) {
+  constexpr int kPackings = 16;
+  constexpr std::uint64_t kMostCombinations = 10'000;
+  if (given.wanted.empty() || best.required > kMostCombinations) return;
+  if (options.method != Method::kIpog && options.effort == 0) return;
+  Context silent = context;
+  silent.on_note = {};
+  GenerateOptions brief = options;
+  brief.effort = 1;
+  model::Solver solver(model);
+  Random random(derive_seed(options.seed, 1));
+  std::optional<GivenRows> winner;
+  const auto wins = [&](const GenerateOptions& how, const GivenRows& packed) {
+    Generated other = build(model, how, silent, packed);
+    best.interrupted = other.interrupted;
+    if (other.covered <= best.covered) return false;
+    best = std::move(other);
+    return true;
+  };
+  const auto is_over = [&] { return best.interrupted || best.covered == best.required; };
+  for (int tried = 0; tried < kPackings && !is_over(); ++tried) {
+    const auto rows = scatter_required(given, *options.rows, solver, random, context);
+    if (!rows) continue;
+    GivenRows packed = given;
+    packed.rows = *rows;
+    if (wins(brief, packed)) winner = std::move(packed);
+  }
+  if (winner && options.effort > brief.effort && !is_over()) wins(options, *winner);
+}
+
+}  // namespace
+
+Generated generate(const Model& model, const GenerateOptions& options, const Context& context) {
+  GenerateOptions settled = options;
+  settled.strength = choose_strength(model, options);
+  check_options(model, settled, context);
+  model::Solver solver(model, context.stop);
+  const GivenRows given = generating::prepare_given(model, settled, solver, context);
+  Generated result = build(model, settled, context, given);
+  if (options.rows) try_other_packings(model, settled, context, given, result);
   return result;
 }
 

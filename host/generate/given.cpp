@@ -107,6 +107,26 @@ class Packer {
     return true;
   }
 
+  bool scatter(std::size_t limit, Random& random) {
+    random.shuffle(std::span(order_));
+    for (const std::size_t at : order_) {
+      std::vector<std::size_t> places;
+      for (std::size_t row = 0; row < rows_.size(); ++row) {
+        if (merge(rows_[row], wanted_[at])) places.push_back(row);
+      }
+      if (rows_.size() < limit) places.push_back(rows_.size());
+      if (places.empty()) return false;
+      const std::size_t row = places[random.below(places.size())];
+      if (row == rows_.size()) {
+        rows_.push_back(wanted_[at]);
+      } else {
+        merge(rows_[row], wanted_[at]);
+        std::ranges::copy(merged_, rows_[row].begin());
+      }
+    }
+    return true;
+  }
+
   [[nodiscard]] bool gave_up() const { return placements_ > kMostPlacements; }
 
  private:
@@ -140,9 +160,10 @@ class Packer {
   std::uint64_t placements_ = 0;
 };
 
-void add_required(Rows& rows, const GenerateOptions& options, model::Solver& solver,
+void add_required(GivenRows& given, const GenerateOptions& options, model::Solver& solver,
                   const Context& context) {
-  Rows wanted = options.require.rows;
+  Rows& rows = given.rows;
+  Rows& wanted = given.wanted = options.require.rows;
   for (std::size_t at = 0; at < wanted.size(); ++at) {
     if (!solver.can_complete(wanted[at])) {
       throw InputError(fmt::format("{} {}, so no row can hold it",
@@ -190,8 +211,16 @@ GivenRows prepare_given(const Model& model, const GenerateOptions& options, mode
     settle_part(row, solver);
   }
   given.extended = given.rows;
-  add_required(given.rows, options, solver, context);
+  add_required(given, options, solver, context);
   return given;
+}
+
+std::optional<Rows> scatter_required(const GivenRows& given, std::size_t limit,
+                                     model::Solver& solver, Random& random,
+                                     const Context& context) {
+  Rows rows = given.extended;
+  if (!Packer(rows, given.wanted, solver, context).scatter(limit, random)) return std::nullopt;
+  return rows;
 }
 
 }  // namespace tway::generating

@@ -168,7 +168,8 @@ void cover_more(Job& job, Rows& rows, Rows whole, std::uint64_t work) {
     for (std::size_t row = whole.size(); row-- > count;) search.drop(static_cast<RowIndex>(row));
     search.save();
     std::int64_t least = tally.deficit();
-    while (least > 0 && search.may_go_on()) {
+    const std::int64_t floor = tally.fewest_holes(count);
+    while (least > floor && search.may_go_on()) {
       const Moves::Move* move = search.propose();
       if (move == nullptr) continue;
       if (move->score < -2 || (move->score < 0 && job.random.below(kSlipEvery) > 0)) continue;

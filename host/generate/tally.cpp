@@ -175,6 +175,16 @@ void Tally::set(RowIndex row, Column factor, Value level) {
   work_ += 4 * set_counts_[factor];
 }
 
+std::int64_t Tally::fewest_holes(std::size_t rows) const {
+  std::int64_t holes = 0;
+  for (std::size_t set = 0; set < sets_.size(); ++set) {
+    const auto own = std::span(entries_).first(sets_.first(set + 1)).subspan(sets_.first(set));
+    const std::int64_t required = std::ranges::count_if(own, &Entry::weight);
+    holes += std::max<std::int64_t>(0, required - static_cast<std::int64_t>(rows));
+  }
+  return holes;
+}
+
 void Tally::drop(RowIndex row) {
   for (std::uint32_t set = 0; set < sets_.size(); ++set) {
     leave(row, set, static_cast<std::uint32_t>(sets_.held(set, rows_[row])));

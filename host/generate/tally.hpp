@@ -77,6 +77,9 @@ class Tally {
     ++deficit_;
   }
 
+  /// How many combinations so many rows must miss, since a row holds one of each set.
+  [[nodiscard]] std::int64_t fewest_holes(std::size_t rows) const;
+
   /// Steps of the inner loops so far.
   [[nodiscard]] std::uint64_t work() const { return work_; }
 

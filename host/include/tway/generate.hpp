@@ -62,7 +62,7 @@ struct Generated {
   std::uint64_t required = 0;
   /// The rows of `extend` that lost a cell to `repair`. Each also gets a note.
   std::vector<RowIndex> repaired{};
-  /// A stop was requested: the rows are the best so far, and both counts are 0.
+  /// A stop was requested: the rows are the best so far, and the counts may be 0.
   bool interrupted = false;
 };
 

@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "cli/command.hpp"
+#include "cli/inputs.hpp"
+#include "generate/sheet.hpp"
+#include "suite/text.hpp"
+#include "tway/errors.hpp"
+#include "tway/generate.hpp"
+#include "tway/limits.hpp"
+
+namespace tway::cli {
+namespace {
+
+std::string summary(const Generated& made, std::size_t given) {
+  std::string rows = text::count_of(made.rows.size(), "row");
+  if (given > 0) rows += fmt::format(" ({} given)", text::with_commas(given));
+  const std::string combinations = text::count_of(made.required, "required combination");
+  const std::string bound = text::with_commas(made.lower_bound);
+  if (made.covered == made.required) {
+    return fmt::format("{}, lower bound {}; strength {}: {} of {} covered", rows, bound,
+                       made.strength, text::with_commas(made.covered), combinations);
+  }
+  // Rounded down, so that a suite which lacks something never reads 100%.
+  const auto tenths = static_cast<std::uint64_t>(__uint128_t{made.covered} * 1000 / made.required);
+  return fmt::format(
+      "{}, lower bound {} for whole coverage; strength {}: {} of {} covered ({}.{}%)", rows, bound,
+      made.strength, text::with_commas(made.covered), combinations, tenths / 10, tenths % 10);
+}
+
+class GenerateCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    options.argument("MODEL", model_path_,
+                     "A model file, or a shape such as 3^20 or \"2^3 3^3 5\"");
+    options.whole("-t,--strength", options_.strength, 1, kMaxStrength,
+                  "Default: what the model states, or 2");
+    options.choice<Method>("--method", options_.method,
+                           {{"ipog", Method::kIpog},
+                            {"dda", Method::kDda},
+                            {"tsg", Method::kTsg},
+                            {"art", Method::kArt},
+                            {"hybrid", Method::kHybrid}},
+                           "Default: ipog");
+    options.whole("--effort", options_.effort, 0, kMaxEffort,
+                  "0 (default) to 9: how much search goes into removing rows");
+    options.flag("--incremental", options_.incremental,
+                 "Cover strength 2 first, then 3, and so on");
+    options.whole("--rows", options_.rows, 1, kMaxRows,
+                  "Exactly N rows, covering as much as it can");
+    options.flag("--keep-unset", options_.keep_unset, "Print * where any value would do");
+    options.choice<OutputFormat>(
+        "--format", format_,
+        {{"tsv", OutputFormat::kTsv}, {"csv", OutputFormat::kCsv}, {"json", OutputFormat::kJson}},
+        "Default: tsv");
+    options.heading("Given rows");
+    options.text("--extend", "SUITE", extend_path_,
+                 "Keep these rows, complete their unset cells, and add the rest");
+    options.flag("--repair", options_.repair,
+                 "Keep the valid cells of a given row that breaks a constraint");
+    options.text("--require", "FILE", require_path_,
+                 "Partial rows that must each be held by some row");
+    model_input_.declare_syntax(options);
+    table_input_.declare(options);
+  }
+
+  int run(Job& job) override {
+    const Model model = model_input_.read_main(job, model_path_);
+    const std::optional<generating::Sheet> given = read_given(job, model);
+    if (!require_path_.empty()) {
+      const Table table = read_side_table(job, require_path_);
+      const ColumnChoice choice = TableInput().choice(table, &model);
+      options_.require = generating::bind_sheet(model, table, choice, false, job.context).suite;
+    }
+    options_.seed = job.seed.value_or(0);
+    if (!format_ && (job.output.ends_with(".csv") || job.output.ends_with(".json"))) {
+      job.console.note("the output is tab-separated whatever its name; --format changes that");
+    }
+
+    const Generated made = generate(model, options_, job.context);
+    const std::string text = generating::format_rows(model, made.rows, given ? &*given : nullptr,
+                                                     format_.value_or(OutputFormat::kTsv));
+    if (made.interrupted) return job.write_partial_result(text);
+    job.write_result(text);
+    job.console.say(summary(made, options_.extend.rows.size()));
+    return kExitDone;
+  }
+
+ private:
+  /// The rows of --extend lead, and the model's own test set follows.
+  std::optional<generating::Sheet> read_given(Job& job, const Model& model) {
+    if (extend_path_.empty()) {
+      if (options_.repair && model.test_set.empty()) {
+        throw InputError("--repair needs given rows; name them with --extend");
+      }
+      options_.extend = {
+          .rows = model.test_set, .source = model.source, .lines = model.test_set_lines};
+      return std::nullopt;
+    }
+    const Table table = table_input_.read(job, extend_path_);
+    generating::Sheet sheet = generating::bind_sheet(
+        model, table, table_input_.choice(table, &model), options_.repair, job.context);
+    options_.extend = sheet.suite;
+    options_.extend.rows.push_back(model.test_set.cells);
+    return sheet;
+  }
+
+  std::string model_path_, extend_path_, require_path_;
+  GenerateOptions options_;
+  std::optional<OutputFormat> format_;
+  ModelInput model_input_;
+  TableInput table_input_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_generate_command() { return std::make_unique<GenerateCommand>(); }
+
+}  // namespace tway::cli
