@@ -18,6 +18,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   tway_add_instruction_set(avx2 avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   tway_add_instruction_set(avx512 avx512bw
     -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vbmi2 -mbmi -mbmi2 -mpopcnt
+    # xsimd 14 accepts VBMI2 only together with these.
+    -mavx512ifma -mavx512vbmi
     # g++ 12 warns about its own intrinsics (GCC bug 105593).
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")

@@ -34,6 +34,8 @@ std::vector<std::string> cpu_features() {
   add("bmi2", __builtin_cpu_supports("bmi2"));
   add("avx2", __builtin_cpu_supports("avx2"));
   add("avx512bw", __builtin_cpu_supports("avx512bw"));
+  add("avx512ifma", __builtin_cpu_supports("avx512ifma"));
+  add("avx512vbmi", __builtin_cpu_supports("avx512vbmi"));
   add("avx512vbmi2", __builtin_cpu_supports("avx512vbmi2"));
 #elif defined(__aarch64__)
   features.emplace_back("neon");
@@ -54,7 +56,8 @@ const std::vector<Kernels>& usable_kernels() {
     found.push_back(avx2::kKernels);
     // Zen 1 and 2 run PEXT in microcode, a bit at a time.
     if (__builtin_cpu_is("amdfam17h")) found.back().fast_pack = false;
-    if (has({"avx512bw", "avx512vbmi2"})) found.push_back(avx512::kKernels);
+    if (!has({"avx512bw", "avx512ifma", "avx512vbmi", "avx512vbmi2"})) return found;
+    found.push_back(avx512::kKernels);
 #elif defined(__aarch64__)
     found.push_back(neon::kKernels);
 #endif
