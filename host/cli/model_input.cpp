@@ -26,9 +26,9 @@ void ModelInput::declare(Options& options) {
 void ModelInput::declare_syntax(Options& options) {
   options.heading("Model");
   options.option(
-      "--model-format", "NAME",
+      "--model-format", "pict|acts|acts-xml|ctwedge|dimacs|shape",
       [this](const std::string& given) { syntax_.format = parse_model_format(given); },
-      "pict, acts, acts-xml, ctwedge, dimacs or shape, if it cannot be told");
+      "The model's format, if it cannot be told");
   options.text("--model-encoding", "NAME", syntax_.encoding, "Default: UTF-8");
   options.option("--value-separator", "CHAR", set_character(syntax_.value_separator),
                  "Between values (PICT's /d; default ,)");

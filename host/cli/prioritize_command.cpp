@@ -49,9 +49,9 @@ class PrioritizeCommand : public Command {
     options.whole("-t,--strength", request_.strength, 1, kMaxStrength,
                   "The highest strength scored (default: chosen, and raised as needed)");
     options.option(
-        "--strategy", "NAME",
+        "--strategy", "asps|icbp|inctpri|art|random|reverse|original",
         [this](const std::string& given) { request_.strategy = parse_strategy(given); },
-        "asps (default), icbp, inctpri, art, random, reverse or original");
+        "Default: asps");
     options.option(
         "--weights", "W",
         [this](const std::string& given) { request_.weights = parse_weights(given); },
