@@ -15,13 +15,24 @@ struct Doubt {
   std::string cause;
 };
 
+/// East Asian keyboards type ASCII in full-width forms, U+FF01 to U+FF5E.
+std::string narrowed(std::string_view text) {
+  std::string narrow;
+  while (!text.empty()) {
+    const bool is_wide = text >= "\uFF01" && text < "\uFF5F" && text.size() >= 3;
+    narrow += is_wide ? static_cast<char>(0x20 + (text[1] & 1) * 0x40 + (text[2] & 0x3F)) : text[0];
+    text.remove_prefix(is_wide ? 3 : 1);
+  }
+  return narrow;
+}
+
 std::optional<Doubt> find_look_alike(const std::vector<std::string>& values) {
   Dictionary keys;
   for (std::size_t value = 0; value < values.size(); ++value) {
-    const std::size_t earlier = keys.add(text::name_key(values[value]));
+    const std::size_t earlier = keys.add(text::name_key(narrowed(values[value])));
     if (earlier == value) continue;
     return Doubt{static_cast<Value>(value),
-                 fmt::format("{} and {} differ only in letter case or spaces",
+                 fmt::format("{} and {} differ only in letter case, width or spaces",
                              text::quote(values[value]), text::quote(values[earlier]))};
   }
   return std::nullopt;

@@ -139,7 +139,8 @@ class Sample {
 
   [[nodiscard]] std::size_t numbers(std::size_t at) const {
     return std::ranges::count_if(cells_[at], [](const std::string& cell) {
-      return !cell.empty() && cell.find_first_not_of("0123456789.,-*") == cell.npos;
+      return cell.find_first_of("0123456789") != cell.npos &&
+             cell.find_first_not_of("0123456789.,-") == cell.npos;
     });
   }
 
@@ -167,7 +168,7 @@ bool is_comment(const Sample& sample, std::size_t at) {
 /// The header: the first line that is as wide as the table and is not a title padded to that width.
 std::size_t find_header(const Sample& sample, std::size_t first) {
   std::size_t full = first;
-  while (full < sample.size() && !(sample.fits(full) && !sample.has_gap(full))) ++full;
+  while (full < sample.size() && (!sample.fits(full) || sample.has_gap(full))) ++full;
   if (full < sample.size() && sample.looks_like_names(full)) return full;
   // With no clear header, a line of several cells may be a faulty one, and is not passed over.
   std::size_t at = first;
@@ -175,16 +176,18 @@ std::size_t find_header(const Sample& sample, std::size_t first) {
   return at < sample.size() ? at : first;
 }
 
-/// A second line of names, or a title that happens to be as wide as the table, shows as the one row
+/// A line of units, or a title that happens to be as wide as the table, shows as the one row
 /// that shares no value with another.
 bool has_stray_second_line(const Sample& sample, std::size_t header) {
   constexpr std::size_t kFewestRows = 5;
   if (sample.width() < 2 || sample.size() <= header + kFewestRows) return false;
-  if (!sample.looks_like_names(header + 1)) return false;
+  const std::size_t second = header + 1;
+  if (!sample.fits(second) || sample.numbers(second) > 0) return false;
+  if (sample.recurring(second, header, false) > 0) return false;
   for (std::size_t at = header + 2; at < sample.size(); ++at) {
     if (!sample.fits(at) || sample.recurring(at, header, false) == 0) return false;
   }
-  return sample[header + 1].text != sample[header].text;
+  return true;
 }
 
 }  // namespace

@@ -47,6 +47,16 @@ Converted convert(std::string& bytes, const std::string& from, const std::string
   return converted;
 }
 
+/// glibc lets characters above U+10FFFF through, which no JSON or HTML reader would take from us.
+void cut_at_end_of_unicode(Converted& decoded) {
+  const auto beyond = std::ranges::adjacent_find(decoded.text, [](char lead, char next) {
+    return (static_cast<unsigned char>(lead) << 8 | static_cast<unsigned char>(next)) >= 0xF490;
+  });
+  if (beyond == decoded.text.end()) return;
+  decoded.text.erase(beyond, decoded.text.end());
+  decoded.whole = false;
+}
+
 bool is_ascii(std::string_view bytes) {
   unsigned char seen = 0;
   for (const char byte : bytes) seen |= static_cast<unsigned char>(byte);
@@ -91,8 +101,9 @@ std::string read_bytes(const std::string& path, std::uint64_t max_bytes) {
 
 std::string decode(std::string bytes, const std::string& encoding, std::string_view source) {
   const std::string from = encoding.empty() ? "UTF-8" : encoding;
-  Converted decoded = encoding.empty() && is_ascii(bytes) ? Converted{std::move(bytes), true}
-                                                          : convert(bytes, from, "UTF-8");
+  const bool is_plain = encoding.empty() && is_ascii(bytes);
+  Converted decoded = is_plain ? Converted{std::move(bytes), true} : convert(bytes, from, "UTF-8");
+  if (!is_plain) cut_at_end_of_unicode(decoded);
   const std::size_t zero = decoded.text.find('\0');
   if (!decoded.whole || zero != std::string::npos) {
     throw InputError(

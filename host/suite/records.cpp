@@ -178,10 +178,13 @@ std::span<std::string_view> CellSplitter::split(std::string_view record, bool un
 }
 
 bool CellSplitter::is_blank(std::string_view record) {
+  bool needs_splitting = false;
   for (const char byte : record) {
-    const bool is_visible = byte > ' ' && (byte & 0x80) == 0;
-    if (is_visible && byte != '"' && byte != dialect_.separator) return false;
+    if (byte == dialect_.separator || byte == ' ') continue;
+    if (byte > ' ' && (byte & 0x80) == 0 && byte != '"') return false;
+    needs_splitting = true;
   }
+  if (!needs_splitting) return true;
   return std::ranges::all_of(cells(record),
                              [](std::string_view cell) { return text::trim(cell).empty(); });
 }

@@ -100,6 +100,7 @@ TEST(Encoding, ALoneValueCloseToACommonOneGetsANote) {
   EXPECT_THAT(notes_on("Chrome", "Chrome."),
               HasSubstr("t:5: in column \"a\", \"Chrome.\" comes once"));
   EXPECT_THAT(notes_on("Z\u00FCrich", "Zu\u0308rich"), HasSubstr("comes once"));
+  EXPECT_THAT(notes_on("Safari 2", "Ｓａｆａｒｉ ２"), HasSubstr("differ only in"));
   EXPECT_EQ(notes_on("Windows 10", "Windows 11"), "");
   EXPECT_EQ(notes_on("Chrome", "Safari"), "");
 }

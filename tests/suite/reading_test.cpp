@@ -115,7 +115,9 @@ TEST(Reading, AMissingHeaderIsNotTakenForOne) {
 }
 
 TEST(Reading, ADoubtfulHeaderGetsAWarning) {
-  Notes numbers, second;
+  Notes numbers, second, units;
+  table_of("OS,RAM\n,-\nmac,8\nmac,16\nwin,8\nwin,16\n", {}, units.context);
+  EXPECT_THAT(units.text, HasSubstr("t:2: this line is taken as a test"));
   table_of("1,2\n3,4\n", {}, numbers.context);
   table_of("Tests,March\nOS,DB\nmac,pg\nmac,my\nwin,pg\nwin,my\n", {}, second.context);
   EXPECT_THAT(numbers.text, HasSubstr("--no-header"));
@@ -146,6 +148,7 @@ TEST(Reading, FaultsNameTheLineAndTheCause) {
       {"a,b\n\"1\n2\",3\n\"4,5\n6,7\n", "t:4:", "never closed"},
       {"a,b\n\"1\"2,3\n", "t:2:", "after the closing"},
       {"a,b\n1,2\nGr\xF6\xDF,3\n", "t:3:", "--encoding"},
+      {"a,b\n1,\xF6\xBC\xB7\xB8\n", "t:2:", "--encoding"},
       {std::string("a\0,\0b\0", 6), "t:1:", "--encoding"},
       {"PK\x03\x04rest", "t:", "save its sheet as CSV"},
       {"[{\"a\": 1},\n{\"a\": [2]}]", "t:2:", "\"a\" is nested"},
