@@ -19,7 +19,8 @@ __device__ inline Agreement find_agreement(const SpaceView& space, const FamilyV
     const Column column = space.terms[family.first_term + at].column;
     if (row[column] != pick[column]) return agreement;
   }
-  __syncwarp();  // Other lanes may still be reading the agreement of the row before.
+  // Reads of the previous agreement must be over, and a vote does not order memory.
+  __syncwarp();
 #pragma unroll 1
   for (unsigned first = 0; first < family.places; first += kLanes) {
     const unsigned place = first + lane();
