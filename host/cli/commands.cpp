@@ -5,6 +5,7 @@ namespace tway::cli {
 std::unique_ptr<Command> make_prioritize_command();
 std::unique_ptr<Command> make_coverage_command();
 std::unique_ptr<Command> make_generate_command();
+std::unique_ptr<Command> make_locate_command();
 std::unique_ptr<Command> make_simulate_command();
 std::unique_ptr<Command> make_info_command();
 
@@ -15,6 +16,7 @@ std::span<const CommandEntry> all_commands() {
       {"coverage", "Measure which combinations a suite covers, and how early",
        make_coverage_command},
       {"generate", "Build a covering array, or complete a suite", make_generate_command},
+      {"locate", "Find the combinations that make tests fail", make_locate_command},
       {"simulate", "Run a study from a plan, with statistics and a report", make_simulate_command,
        true},
       {"info", "Show the version, the processor and the back ends that can run", make_info_command},

@@ -40,16 +40,20 @@ std::string describe_runs(std::span<const RowIndex> runs, const History& history
   return list;
 }
 
+std::string table_line(std::string_view label, const Candidate& candidate, const History& history) {
+  return fmt::format("{:>4}  {:>6}  {:>6}  {:>5.2f}  {}{}\n", label, candidate.failed,
+                     candidate.passed, candidate.score,
+                     describe_cells(candidate.values, history.parameters),
+                     candidate.inseparable ? "  (no valid row can tell them apart)" : "");
+}
+
 std::string ranking_table(const Diagnosis& diagnosis, const History& history, std::size_t shown) {
   std::string table = "Rank  Failed  Passed  Score  Combination\n";
   std::size_t rank = 0;
   for (const Candidate& candidate : std::span(diagnosis.candidates).first(shown)) {
-    table += fmt::format("{:>4}  {:>6}  {:>6}  {:>5.2f}  {}{}\n",
-                         candidate.rival_of ? "or" : std::to_string(++rank), candidate.failed,
-                         candidate.passed, candidate.score,
-                         describe_cells(candidate.values, history.parameters),
-                         candidate.inseparable ? "  (no valid row can tell them apart)" : "");
+    table += table_line(candidate.rival_of ? "or" : std::to_string(++rank), candidate, history);
   }
+  for (const Candidate& lead : diagnosis.leads) table += table_line("lead", lead, history);
   return table;
 }
 
@@ -58,8 +62,8 @@ std::string remarks_on_causes(const Diagnosis& diagnosis, const LocateOptions& o
   const auto is_open = [](const Candidate& c) { return c.rival_of && !c.inseparable; };
   if (std::ranges::any_of(diagnosis.candidates, is_open)) {
     remarks +=
-        "Ambiguous: each \"or\" explains the same failures as the line above it. Follow-up "
-        "rows can tell: use --suggest FILE, or give a command.\n";
+        "Ambiguous: each \"or\" explains the same failures as the cause above it.\n"
+        "Follow-up rows can tell them apart: use --suggest FILE, or give a command.\n";
   } else if (std::ranges::any_of(diagnosis.candidates, &Candidate::inseparable)) {
     remarks +=
         "Ambiguous: the model ties each \"or\" to its cause, so no test can tell them apart.\n";
@@ -69,6 +73,9 @@ std::string remarks_on_causes(const Diagnosis& diagnosis, const LocateOptions& o
         "Unexplained: {} of {}. The cause may be chance, or more than {} (see -t).\n",
         text::with_commas(diagnosis.unexplained), text::count_of(diagnosis.failed, "failure"),
         text::count_of(options.strength, "value"));
+  }
+  if (!diagnosis.leads.empty()) {
+    remarks += "Each lead holds some of those, but passes too often to be called their cause.\n";
   }
   return remarks;
 }
@@ -81,6 +88,23 @@ std::string values_json(std::span<const Value> cells, const std::vector<Paramete
                                   text::json_string(parameters[column].values[cells[column]])));
   }
   return fmt::format("{{{}}}", members);
+}
+
+std::string candidates_json(const std::vector<Candidate>& list, const History& history) {
+  std::string candidates;
+  for (const Candidate& candidate : list) {
+    const std::string rivalry = candidate.rival_of
+                                    ? fmt::format(R"(, "rival_of": {}, "inseparable": {})",
+                                                  *candidate.rival_of, candidate.inseparable)
+                                    : "";
+    // JSON has no infinity.
+    const double score = std::min(candidate.score, std::numeric_limits<double>::max());
+    candidates += fmt::format(R"({}{{"values": {}, "failed": {}, "passed": {}, "score": {}{}}})",
+                              candidates.empty() ? "\n  " : ",\n  ",
+                              values_json(candidate.values, history.parameters), candidate.failed,
+                              candidate.passed, score, rivalry);
+  }
+  return candidates;
 }
 
 }  // namespace
@@ -150,27 +174,16 @@ std::string diagnosis_text(const Diagnosis& diagnosis, const History& history,
 
 std::string diagnosis_json(const Diagnosis& diagnosis, const History& history,
                            std::size_t extra_runs) {
-  std::string candidates;
-  for (const Candidate& candidate : diagnosis.candidates) {
-    const std::string rivalry = candidate.rival_of
-                                    ? fmt::format(R"(, "rival_of": {}, "inseparable": {})",
-                                                  *candidate.rival_of, candidate.inseparable)
-                                    : "";
-    // JSON has no infinity.
-    const double score = std::min(candidate.score, std::numeric_limits<double>::max());
-    candidates += fmt::format(R"({}{{"values": {}, "failed": {}, "passed": {}, "score": {}{}}})",
-                              candidates.empty() ? "\n  " : ",\n  ",
-                              values_json(candidate.values, history.parameters), candidate.failed,
-                              candidate.passed, score, rivalry);
-  }
   std::string flaky;
   for (const auto& runs : diagnosis.flaky) {
     add_item(flaky, values_json(history.results.rows[runs.front()], history.parameters));
   }
-  return fmt::format(R"({{"candidates": [{}],{} "ambiguous": {}, "extra_runs": {}, )"
-                     R"("unexplained": {}, "flaky": [{}]}}{})",
-                     candidates, '\n', diagnosis.ambiguous, extra_runs, diagnosis.unexplained,
-                     flaky, '\n');
+  return fmt::format(R"({{"candidates": [{}],
+ "ambiguous": {}, "extra_runs": {}, "unexplained": {}, "flaky": [{}], "leads": [{}]}}
+)",
+                     candidates_json(diagnosis.candidates, history), diagnosis.ambiguous,
+                     extra_runs, diagnosis.unexplained, flaky,
+                     candidates_json(diagnosis.leads, history));
 }
 
 }  // namespace tway::locating

@@ -7,8 +7,8 @@
 
 namespace tway::locating {
 
-/// The default ranking: fills in the candidates, `ambiguous` and `unexplained`. Some row must have
-/// failed, and some passed.
+/// The default ranking: fills in the candidates, leads, `ambiguous` and `unexplained`. Some row
+/// must have failed, and some passed.
 void rank_causes(const Evidence& evidence, Diagnosis& diagnosis, const Context& context);
 
 /// If one combination larger than those sought fits many failures perfectly, and no smaller one

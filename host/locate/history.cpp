@@ -20,10 +20,10 @@ namespace {
 
 constexpr std::size_t kRowsToTellIdentifiers = 10;
 
-bool is_named_like_outcomes(const std::string& name) {
-  const std::string key = text::name_key(name);
-  return key == "result" || key == "outcome" || key == "verdict" || key == "status" ||
-         key == "conclusion";
+std::size_t count_verdicts(const Table& table, Column column) {
+  return std::ranges::count_if(table.column(column), [](const std::string& cell) {
+    return suite::parse_verdict(cell).value_or(Outcome::kNoVerdict) != Outcome::kNoVerdict;
+  });
 }
 
 /// For a table in which no column is all outcome words: the one that was probably meant, so that
@@ -33,12 +33,10 @@ std::optional<Column> likeliest_outcome_column(const Table& table,
   std::optional<Column> likeliest;
   std::size_t most = 0;
   for (const Column column : columns) {
-    const std::size_t verdicts = std::ranges::count_if(table.column(column), [](const auto& cell) {
-      return suite::parse_verdict(cell).value_or(suite::Verdict::kNone) != suite::Verdict::kNone;
-    });
-    const std::size_t evidence = verdicts + (is_named_like_outcomes(table.names()[column]) ? 1 : 0);
-    if (evidence > most) likeliest = column;
-    most = std::max(most, evidence);
+    const std::size_t signs =
+        count_verdicts(table, column) + (suite::names_an_outcome(table.names()[column]) ? 1 : 0);
+    if (signs > most) likeliest = column;
+    most = std::max(most, signs);
   }
   return likeliest;
 }
@@ -55,8 +53,8 @@ Column find_outcome_column(const Table& table, const std::vector<std::string>& n
   std::erase_if(found, [&](Column column) { return !std::ranges::binary_search(open, column); });
   // A parameter with the values ok and error must not stand in for outcomes with one odd word.
   for (const Column column : open) {
-    if (found.size() == 1 && column != found[0] && is_named_like_outcomes(table.names()[column]) &&
-        !is_named_like_outcomes(table.names()[found[0]])) {
+    if (found.size() == 1 && column != found[0] && suite::names_an_outcome(table.names()[column]) &&
+        !suite::names_an_outcome(table.names()[found[0]]) && count_verdicts(table, column) > 0) {
       found.push_back(column);
     }
   }
@@ -87,8 +85,7 @@ std::vector<Outcome> read_outcomes(const Table& table, Column column) {
                       table.source(), table.line(row), text::quote(cells[row]),
                       text::quote(table.names()[column])));
     }
-    if (*verdict == suite::Verdict::kPass) outcomes[row] = Outcome::kPass;
-    if (*verdict == suite::Verdict::kFail) outcomes[row] = Outcome::kFail;
+    outcomes[row] = *verdict;
   }
   return outcomes;
 }

@@ -150,6 +150,8 @@ class Candidates {
   /// Among several columns of outcome words, such as a parameter "Payment", the name decides.
   void remove_outcome() {
     std::vector<Column> found = outcome_columns(table_);
+    // The caller has chosen the outcome, so the others are parameters.
+    if (std::ranges::find_first_of(found, choice_.set_aside) != found.end()) return;
     if (found.size() > 1) {
       std::erase_if(found,
                     [&](Column column) { return !names_an_outcome(table_.names()[column]); });

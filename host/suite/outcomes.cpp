@@ -26,14 +26,14 @@ bool is_among(std::string_view word, std::span<const std::string_view> words) {
 
 }  // namespace
 
-std::optional<Verdict> parse_verdict(std::string_view word) {
+std::optional<Outcome> parse_verdict(std::string_view word) {
   std::string key = text::name_key(word);
   if (key.size() > 1) {
     std::ranges::replace_if(key, [](char byte) { return byte == '_' || byte == '-'; }, ' ');
   }
-  if (is_among(key, kPassWords)) return Verdict::kPass;
-  if (is_among(key, kFailWords)) return Verdict::kFail;
-  if (is_among(key, kNoVerdictWords)) return Verdict::kNone;
+  if (is_among(key, kPassWords)) return Outcome::kPass;
+  if (is_among(key, kFailWords)) return Outcome::kFail;
+  if (is_among(key, kNoVerdictWords)) return Outcome::kNoVerdict;
   return std::nullopt;
 }
 
@@ -43,7 +43,7 @@ std::vector<Column> outcome_columns(const Table& table) {
       table, all_columns(table), [&](Column column, std::string_view cell, bool is_new) {
         if (!is_new) return true;
         const auto verdict = parse_verdict(cell);
-        if (verdict && verdict != Verdict::kNone) decides[column] = true;
+        if (verdict && verdict != Outcome::kNoVerdict) decides[column] = true;
         return verdict.has_value();
       });
   std::erase_if(columns, [&](Column column) { return !decides[column]; });

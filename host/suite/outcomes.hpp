@@ -4,15 +4,14 @@
 #include <string_view>
 #include <vector>
 
+#include "tway/outcome.hpp"
 #include "tway/table.hpp"
 
 namespace tway::suite {
 
-enum class Verdict { kPass, kFail, kNone };
-
 /// What a word such as "Passed", "KO" or "cancelled" says, whatever its letter case and
 /// surrounding spaces. An empty cell is no verdict; an unknown word gives nothing.
-std::optional<Verdict> parse_verdict(std::string_view word);
+std::optional<Outcome> parse_verdict(std::string_view word);
 
 /// The columns that hold only such words, with at least one pass or failure among them.
 std::vector<Column> outcome_columns(const Table& table);

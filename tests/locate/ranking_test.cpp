@@ -55,6 +55,22 @@ TEST(Ranking, DoesNotBreakUpACauseThatIsOftenMasked) {
   EXPECT_THAT(ranking_of(locate(results, {.masking = 0.3})), ElementsAre("-1--0---------"));
 }
 
+TEST(Ranking, WhatOftenPassesIsOnlyALeadBesideAReliableCause) {
+  Random random(4);
+  Results results =
+      run_all(random_rows(std::vector<std::uint32_t>(20, 3), 3000, random), failing_on({"2"}));
+  for (std::size_t row = 0; row < results.rows.size(); ++row) {
+    if (matches(results.rows[row], "-10") && random.below(10) < 7)
+      results.outcomes[row] = Outcome::kFail;
+  }
+  const Diagnosis diagnosis = locate(results);
+  EXPECT_THAT(ranking_of(diagnosis), ElementsAre("2-------------------"));
+  ASSERT_EQ(diagnosis.leads.size(), 1U);
+  EXPECT_EQ(pattern_of(diagnosis.leads[0].values), "-10-----------------");
+  EXPECT_EQ(diagnosis.unexplained, diagnosis.failed - diagnosis.candidates[0].failed);
+  EXPECT_EQ(locate(results, {.masking = 0.3}).candidates.size(), 2U);
+}
+
 TEST(Ranking, LeavesChanceFailuresUnexplained) {
   Random random(3);
   const RunTest run_test = failing_on({"-1--0-----"});

@@ -131,9 +131,9 @@ TEST(Dictionary, TellsApartTextsOfEveryLength) {
 }
 
 TEST(Outcomes, WordsMatchWhateverTheirSpelling) {
-  EXPECT_EQ(suite::parse_verdict(" PASSED "), suite::Verdict::kPass);
-  EXPECT_EQ(suite::parse_verdict("Not_OK"), suite::Verdict::kFail);
-  EXPECT_EQ(suite::parse_verdict("timed-out"), suite::Verdict::kNone);
+  EXPECT_EQ(suite::parse_verdict(" PASSED "), Outcome::kPass);
+  EXPECT_EQ(suite::parse_verdict("Not_OK"), Outcome::kFail);
+  EXPECT_EQ(suite::parse_verdict("timed-out"), Outcome::kNoVerdict);
   EXPECT_EQ(suite::parse_verdict("true"), std::nullopt);
 }
 

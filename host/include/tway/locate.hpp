@@ -64,6 +64,8 @@ struct Candidate {
 struct Diagnosis {
   /// Best first. By default: each cause, followed by its rivals.
   std::vector<Candidate> candidates{};
+  /// By default: what accounts for further failures, but passes too often to be called a cause.
+  std::vector<Candidate> leads{};
   /// The evidence cannot tell the first candidate from another.
   bool ambiguous = false;
   /// Rows that count as evidence, and the failed ones among them that hold no cause.

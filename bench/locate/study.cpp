@@ -1,0 +1,188 @@
+// Measures how often and how cheaply `tway locate` finds a culprit, and writes results/locate.md.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <ctime>
+#include <exception>
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+#include "bench/locate/real_system.hpp"
+#include "locate/describe.hpp"
+#include "locate/history.hpp"
+#include "locate/trial.hpp"
+#include "suite/files.hpp"
+#include "suite/text.hpp"
+
+namespace tway::bench {
+namespace {
+
+constexpr std::size_t kTrials = 100;
+
+struct Tally {
+  std::size_t exact = 0;
+  std::size_t runs = 0;
+  std::size_t most_runs = 0;
+
+  void add(bool is_exact, std::size_t extra_runs) {
+    exact += is_exact ? 1 : 0;
+    runs += extra_runs;
+    most_runs = std::max(most_runs, extra_runs);
+  }
+  [[nodiscard]] std::string cells() const {
+    return fmt::format("{} | {:.1f} | {}", exact, static_cast<double>(runs) / kTrials, most_runs);
+  }
+};
+
+Tally run_trials(const Rows& suite, int size, LocateOptions options) {
+  Tally tally;
+  for (std::size_t shown = 0; shown < kTrials; ++options.seed) {
+    const locating::Trial trial = locating::run_trial(suite, size, options);
+    if (!trial.detected) continue;
+    tally.add(trial.exact, trial.extra_runs);
+    ++shown;
+  }
+  return tally;
+}
+
+std::string planted_table(double masking) {
+  std::string table =
+      "| Parameters | Size | First suite | Default: right | Mean runs | Most runs | Paper: right | "
+      "Mean runs | Most runs |\n| ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |\n";
+  for (const int width : {8, 10, 12}) {
+    for (const int size : {2, 3, 4}) {
+      const Rows suite = unconstrained_suite(read_model(fmt::format("3^{}", width)), size);
+      table += fmt::format(
+          "| {} | {} | {} | {} | {} |\n", width, size, suite.size(),
+          run_trials(suite, size, {.masking = masking}).cells(),
+          run_trials(suite, size, {.score = Score::kTarantula, .masking = masking}).cells());
+    }
+  }
+  return table;
+}
+
+std::string systems_table(const std::filesystem::path& folder) {
+  std::string table =
+      "| System | Parameters | Failing combinations | First suite | Exactly right | Mean runs | "
+      "Most "
+      "runs |\n| --- | ---: | ---: | ---: | ---: | ---: | ---: |\n";
+  for (const char* name : {"gcc", "hsqldb", "jflex", "tomcat"}) {
+    const Model passing = read_model(folder / fmt::format("{}.ctw", name));
+    const auto failing = failing_combinations(passing, 4);
+    const Rows suite = unconstrained_suite(passing, 3);
+    Tally tally;
+    for (std::uint64_t seed = 0; seed < kTrials; ++seed) {
+      const SystemTrial trial = run_system_trial(passing, suite, seed);
+      tally.add(trial.found == failing, trial.extra_runs);
+    }
+    table += fmt::format("| {} | {} | {} | {} | {} |\n", name, suite.width(), failing.size(),
+                         suite.size(), tally.cells());
+  }
+  return table;
+}
+
+std::string processor_name() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    if (line.starts_with("model name"))
+      return std::string(text::trim(line.substr(line.find(':') + 1)));
+  }
+  return "an unnamed processor";
+}
+
+std::string jhipster_section(const std::filesystem::path& file) {
+  const std::clock_t began = std::clock();
+  const Table table = read_table(file);
+  const locating::History history = locating::read_history({&table, 1}, "", {}, nullptr, {});
+  const Diagnosis diagnosis = locate(history.results);
+  const double seconds = static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
+
+  std::string section = fmt::format(
+      "{} builds, of which {} failed. Reading and ranking them takes {:.2f} s of processor time "
+      "(user "
+      "and system, one thread, one run) on {}. The causes, without their rivals:\n\n"
+      "| Combination | Failed | Passed | Failed builds explained so far |\n| --- | ---: | ---: | "
+      "---: |\n",
+      text::with_commas(table.size()), text::with_commas(diagnosis.failed), seconds,
+      processor_name());
+  std::vector<bool> explained(table.size());
+  std::size_t causes = 0;
+  for (const Candidate& candidate : diagnosis.candidates) {
+    if (candidate.rival_of) continue;
+    ++causes;
+    const locating::Combination combination = locating::set_cells(candidate.values);
+    for (std::size_t row = 0; row < table.size(); ++row) {
+      if (history.results.outcomes[row] == Outcome::kFail &&
+          locating::holds(history.results.rows[row], combination)) {
+        explained[row] = true;
+      }
+    }
+    section += fmt::format(
+        "| {} | {} | {} | {:.1f}% |\n",
+        locating::describe_cells(candidate.values, history.parameters), candidate.failed,
+        candidate.passed,
+        100.0 * std::count(explained.begin(), explained.end(), true) / diagnosis.failed);
+  }
+  return section + fmt::format("\nIn all it reports {} and {}. {} hold no cause.\n",
+                               text::count_of(causes, "cause"),
+                               text::count_of(diagnosis.leads.size(), "lead"),
+                               text::count_of(diagnosis.unexplained, "failed build"));
+}
+
+std::string report(const std::filesystem::path& data) {
+  return fmt::format(
+      R"(# Locating culprits
+
+Written by `build/locate_study DATA results/locate.md`, where `DATA` is the folder of public data
+sets. Every figure but the one time is the same on any machine. [The manual](../docs/locate.md)
+describes both methods.
+
+## One planted combination
+
+Parameters have three values. The first suite comes from `tway generate`, at a strength equal to the
+size of the planted combination. The search is not told that size: it runs with the default `-t 4`.
+"Right" counts the trials, of 100 seeded ones, whose first candidate is exactly the planted
+combination. "Runs" are the follow-up runs until the search stops by itself, so the default's take in
+those that look for further culprits. The paper leaves the stop to the tester; here its method, with
+Tarantula, stops once a failed row that holds its first candidate has had all its base-choice rows.
+
+{}
+## With 30% of the failures masked
+
+Each run that holds the combination passes with a chance of 0.3, and the search has `--masking 0.3`.
+The trials are the first 100 whose first suite shows a failure.
+
+{}
+## Four real systems
+
+The systems come from Arcaini, Gargantini and Radavelli, as constraints that describe the passing
+rows. Those serve as the test oracle only. Each of 100 seeds renames the values of a suite of
+strength 3, and searches from there with default options. A trial is right if the candidates are
+all of the system's minimal failing combinations and nothing else.
+
+{}
+## JHipster
+
+The builds were run and published by Halin, Nuttinck, Acher, Devroey, Perrouin and Baudry. There are
+{})",
+      planted_table(0), planted_table(0.3), systems_table(data / "locate"),
+      jhipster_section(data / "suites/jhipster.csv"));
+}
+
+}  // namespace
+}  // namespace tway::bench
+
+int main(int count, char** arguments) {
+  if (count != 3) {
+    std::fputs("usage: locate_study DATA_FOLDER OUTPUT.md\n", stderr);
+    return 2;
+  }
+  try {
+    tway::files::replace_file(arguments[2], tway::bench::report(arguments[1]));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "locate_study: %s\n", error.what());
+    return 1;
+  }
+}

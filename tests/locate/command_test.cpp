@@ -1,0 +1,301 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "support/program.hpp"
+#include "support/shared_data.hpp"
+#include "tway/table.hpp"
+
+namespace tway::testing {
+namespace {
+
+using Json = nlohmann::json;
+using Words = std::vector<std::string>;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+class LocateCommand : public ::testing::Test {
+ protected:
+  LocateCommand() {
+    for (const char* name : {"results.csv", "followup.csv", "model.pict"}) {
+      std::filesystem::copy(case_path("culprit") / name, folder.path(name));
+    }
+  }
+
+  Json json_of(Words words) {
+    words.insert(words.begin(), {"locate", "--format", "json"});
+    const ProgramResult result = folder.run(words);
+    EXPECT_EQ(result.exit_code, 0) << result;
+    return Json::parse(result.out);
+  }
+
+  ProgramResult run_on(const std::string& table, Words words = {}) {
+    words.insert(words.begin(), {"locate", "-"});
+    return folder.run(words, {.input = table});
+  }
+
+  /// Searches the culprit case with a script that has Arch, Alloc, Lto and Libc as $1 to $4.
+  static Words searching(const Words& options, const std::string& script) {
+    Words words = {"locate", "results.csv", "--model", "model.pict", "--format", "json"};
+    words.insert(words.end(), options.begin(), options.end());
+    words.insert(words.end(),
+                 {"--", "sh", "-c", script, "sh", "{Arch}", "{Alloc}", "{Lto}", "{Libc}"});
+    return words;
+  }
+
+  template <class Condition>
+  static bool eventually(const Condition& condition) {
+    for (int tries = 0; tries < 6000 && !condition(); ++tries) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    return condition();
+  }
+
+  std::size_t rows_in(const std::string& name) { return read_table(folder.path(name)).size(); }
+
+  Workspace folder;
+  const Json pool_with_musl = {{"Alloc", "pool"}, {"Libc", "musl"}};
+  const std::string fails_on_pool_with_musl = "[ $2-$4 != pool-musl ]";
+};
+
+void expect_refusal(const ProgramResult& result, const std::string& cause) {
+  EXPECT_EQ(result.exit_code, 2) << result;
+  EXPECT_THAT(result.err, HasSubstr(cause));
+}
+
+TEST_F(LocateCommand, ThreePairsExplainTheCaseEqually) {
+  const Json found = json_of({"results.csv", "--model", "model.pict"});
+  EXPECT_EQ(found["ambiguous"], true);
+  EXPECT_EQ(found["extra_runs"], 0);
+  ASSERT_EQ(found["candidates"].size(), 3U);
+  for (const Json& candidate : found["candidates"]) {
+    EXPECT_EQ(candidate["values"].size(), 2U);
+    EXPECT_EQ(candidate["values"]["Alloc"], "pool");
+    EXPECT_EQ(candidate["failed"], 1);
+    EXPECT_EQ(candidate["passed"], 0);
+  }
+  EXPECT_EQ(found["flaky"],
+            Json::parse(R"([{"Arch":"arm","Alloc":"arena","Lto":"off","Libc":"gnu"}])"));
+  const std::string text = folder.run({"locate", "results.csv", "--ignore", "Job"}).out;
+  EXPECT_THAT(text, HasSubstr("Ambiguous"));
+  EXPECT_THAT(text, HasSubstr("both passed and failed (results.csv:9, results.csv:10)"));
+}
+
+TEST_F(LocateCommand, TheFollowUpFileLeavesOnePair) {
+  folder.write("reordered.tsv",
+               "Status\tlibc\tLto\tAlloc\tArch\nOK\tgnu\toff\tpool\tarm\n"
+               "OK\tgnu\ton\tpool\tx64\nKO\tmusl\toff\tpool\tx64\n");
+  for (const Words& words :
+       {Words{"results.csv", "followup.csv", "--model", "model.pict"},
+        Words{"results.csv", "followup.csv"}, Words{"results.csv", "reordered.tsv"}}) {
+    const Json found = json_of(words);
+    EXPECT_EQ(found["ambiguous"], false);
+    ASSERT_EQ(found["candidates"].size(), 1U);
+    EXPECT_EQ(found["candidates"][0]["values"], pool_with_musl);
+    EXPECT_EQ(found["candidates"][0]["failed"], 2);
+  }
+}
+
+TEST_F(LocateCommand, RanksThePapersExample) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const std::string path = shared_path("locate/paper-example.csv");
+  EXPECT_EQ(json_of({path})["candidates"][0]["values"], Json({{"b", "2"}, {"c", "2"}}));
+  EXPECT_TRUE(json_of({path, "--score", "growth"})["candidates"][0]["score"].is_number());
+}
+
+TEST_F(LocateCommand, ExplainsJhipsterWithAFewReliableCombinations) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const std::string path = shared_path("suites/jhipster.csv");
+  const Json found = json_of({path})["candidates"];
+  EXPECT_EQ(found[0]["values"], Json({{"DataBaseProd", "MariaDB"}, {"BackEnd", "Gradle"}}));
+  EXPECT_EQ(found[0]["failed"], 4248);
+
+  const Table table = read_table(path);
+  const Words outcomes = table.column(table.require_column("Test"));
+  std::vector<bool> explained(table.size());
+  for (std::size_t rank = 0; rank < std::min<std::size_t>(10, found.size()); ++rank) {
+    std::vector<bool> holds(table.size(), true);
+    for (const auto& [name, value] :
+         found[rank]["values"].get<std::map<std::string, std::string>>()) {
+      const Words cells = table.column(table.require_column(name));
+      for (std::size_t row = 0; row < cells.size(); ++row)
+        holds[row] = holds[row] && cells[row] == value;
+    }
+    std::ptrdiff_t failed = 0;
+    for (std::size_t row = 0; row < table.size(); ++row) {
+      if (!holds[row] || outcomes[row] != "KO") continue;
+      ++failed;
+      explained[row] = true;
+    }
+    EXPECT_GE(failed * 100, std::count(holds.begin(), holds.end(), true) * 95) << found[rank];
+  }
+  EXPECT_GE(std::count(explained.begin(), explained.end(), true) * 10,
+            std::ranges::count(outcomes, "KO") * 9);
+}
+
+TEST_F(LocateCommand, SaysPlainlyWhenThereIsNothingToRank) {
+  for (const auto& [rows, message] :
+       {std::pair{"x,pass\ny,skipped\n", "No row failed"},
+        {"x,fail\ny,\n", "Every row failed"},
+        {"x,cancelled\ny,\n", "no evidence"},
+        {"x,fail\nx,pass\ny,pass\n", "No row failed, flaky ones aside"}}) {
+    const std::string table = fmt::format("A,Result\n{}", rows);
+    const ProgramResult result = run_on(table);
+    EXPECT_EQ(result.exit_code, 0) << result;
+    EXPECT_THAT(result.out, HasSubstr(message));
+    EXPECT_THAT(run_on(table, {"--format", "json"}).err, HasSubstr(message));
+  }
+}
+
+TEST_F(LocateCommand, NamesTheCauseOfBadInput) {
+  expect_refusal(run_on("A,Run\nx,pass\ny,fail\nx,wobbly\n"),
+                 "line 4: \"wobbly\" in the column \"Run\"");
+  expect_refusal(run_on("A,B\nx,y\nz,y\n"), "no column holds outcomes");
+  expect_refusal(run_on("Reply,Result\nok,pass\nfail,fail\n"), "name it with --result");
+  expect_refusal(run_on("Reply,Result\nok,pass\nfail,wobbly\n"), "name it with --result");
+  expect_refusal(run_on("A,Result\nx,pass\nx,fail\n", {"--masking", "1"}), "below 1");
+  expect_refusal(run_on("A,Result\nx,pass\nx,fail\n", {"--save", "s.csv"}), "need a command");
+  expect_refusal(run_on("A,Result\nx,pass\nx,fail\n", {"followup.csv"}),
+                 "followup.csv: no column \"A\"");
+  expect_refusal(run_on("A,result (tway v2)\nx,pass\n"), "another version");
+  EXPECT_THAT(run_on("Status,Test\nok,pass\nfail,fail\n", {"--result", "Test"}).out,
+              HasSubstr("Status=fail"));
+}
+
+TEST_F(LocateCommand, LeavesOutRowsThatTheModelForbids) {
+  folder.write("model.pict", "A: x, y\nB: u, v\nIF [A] = \"y\" THEN [B] = \"u\";\n");
+  const ProgramResult result =
+      run_on("A,B,Result\nx,u,pass\ny,v,fail\n", {"--model", "model.pict"});
+  EXPECT_THAT(result.out, HasSubstr("No row failed"));
+  EXPECT_THAT(result.err, HasSubstr("1 row that the model forbids left out; line 3"));
+}
+
+TEST_F(LocateCommand, SuggestedRowsSettleTheCase) {
+  json_of({"results.csv", "--model", "model.pict", "--suggest", "next.csv"});
+  const Table next = read_table(folder.path("next.csv"));
+  ASSERT_EQ(next.names(), (Words{"Arch", "Alloc", "Lto", "Libc"}));
+  std::string ran = "Arch,Alloc,Lto,Libc,Result\n";
+  for (std::size_t at = 0; at < next.size(); ++at) {
+    const Words row = next.row(at);
+    ran += fmt::format("{},{},{},{},{}\n", row[0], row[1], row[2], row[3],
+                       row[1] == "pool" && row[3] == "musl" ? "fail" : "pass");
+  }
+  folder.write("ran.csv", ran);
+  const Json found = json_of({"results.csv", "ran.csv", "--model", "model.pict"});
+  EXPECT_EQ(found["candidates"][0]["values"], pool_with_musl);
+  EXPECT_EQ(found["ambiguous"], false);
+
+  json_of({"results.csv", "--model", "model.pict", "--suggest", "next.json"});
+  EXPECT_EQ(Json::parse(folder.read("next.json")).size(), next.size());
+}
+
+TEST_F(LocateCommand, NeverOverwritesResults) {
+  const std::string before = folder.read("results.csv");
+  expect_refusal(folder.run({"locate", "results.csv", "--suggest", "./results.csv"}),
+                 "would overwrite");
+  expect_refusal(folder.run(searching({"--save", "results.csv"}, "true")), "name a new file");
+  expect_refusal(folder.run(searching({"--save", "s.csv", "-o", "s.csv"}, "true")),
+                 "would overwrite");
+  EXPECT_EQ(folder.read("results.csv"), before);
+}
+
+TEST_F(LocateCommand, RunsTheCommandAndSavesResultsThatGiveTheSameAnswer) {
+  const ProgramResult result =
+      folder.run(searching({"--save", "saved.csv"}, "echo chatter; " + fails_on_pool_with_musl));
+  const Json found = Json::parse(result.out);
+  EXPECT_EQ(found["candidates"][0]["values"], pool_with_musl);
+  EXPECT_EQ(found["extra_runs"], rows_in("saved.csv"));
+  EXPECT_THAT(result.err, HasSubstr("chatter"));
+  EXPECT_EQ(json_of({"results.csv", "saved.csv", "--model", "model.pict"})["candidates"],
+            found["candidates"]);
+  // Named twice, the file still counts once, and nothing is left to run.
+  const Json again =
+      Json::parse(folder.run(searching({"saved.csv", "--save", "saved.csv"}, "false")).out);
+  EXPECT_EQ(again["candidates"], found["candidates"]);
+  EXPECT_EQ(again["extra_runs"], 0);
+}
+
+TEST_F(LocateCommand, AnInterruptedSearchLosesNothingAndGoesOn) {
+  folder.run(searching({"--save", "whole.csv"}, fails_on_pool_with_musl));
+  RunningProgram running = folder.start(searching(
+      {"--save", "saved.csv"},
+      "if [ -e once ]; then touch waiting; sleep 600; fi; touch once; " + fails_on_pool_with_musl));
+  ASSERT_TRUE(eventually([&] { return folder.has("waiting"); }));
+  EXPECT_EQ(rows_in("saved.csv"), 1U);
+  EXPECT_THAT(folder.run(searching({"--save", "saved.csv"}, "true")).err,
+              HasSubstr("another search"));
+  running.interrupt();
+  const ProgramResult stopped = running.wait();
+  EXPECT_EQ(stopped.exit_code, 130) << stopped;
+  EXPECT_EQ(Json::parse(stopped.out)["extra_runs"], 1);
+
+  EXPECT_EQ(folder.run(searching({"--save", "saved.csv"}, fails_on_pool_with_musl)).exit_code, 0);
+  EXPECT_EQ(folder.read("saved.csv"), folder.read("whole.csv"));
+}
+
+TEST_F(LocateCommand, ExitCodesAndSignalsBecomeOutcomes) {
+  for (const auto& [script, word] : {std::pair{"exit 0", ",pass\n"},
+                                     {"exit 125", ",skipped\n"},
+                                     {"exit 127", ",fail\n"},
+                                     {"kill -KILL $$", ",fail\n"}}) {
+    folder.write("saved.csv", "");
+    EXPECT_EQ(folder.run(searching({"--save", "saved.csv", "--max-runs", "1"}, script)).exit_code,
+              0);
+    EXPECT_THAT(folder.read("saved.csv"), ::testing::EndsWith(word)) << script;
+  }
+}
+
+TEST_F(LocateCommand, ATimeOutIsNoVerdictAndEndsTheWholeGroup) {
+  const ProgramResult result =
+      folder.run(searching({"--timeout", "2", "--max-runs", "1", "--save", "saved.csv"},
+                           "trap '' TERM; sleep 600 & echo $! >child; wait"));
+  EXPECT_THAT(result.err, HasSubstr("no verdict (timed out)"));
+  EXPECT_THAT(folder.read("saved.csv"), ::testing::EndsWith(",skipped\n"));
+  const std::string status = fmt::format("/proc/{}/stat", std::stoi(folder.read("child")));
+  EXPECT_TRUE(eventually([&] {
+    std::string line;
+    return !std::getline(std::ifstream(status), line) || line.find(") Z") != std::string::npos;
+  }));
+}
+
+TEST_F(LocateCommand, AFullDiskLeavesWholeRows) {
+  const Words words = searching({"--save", "saved.csv", "-q"}, fails_on_pool_with_musl);
+  const ProgramResult result = folder.run(words, {.file_size_limit = 70});
+  EXPECT_EQ(result.exit_code, 3) << result;
+  EXPECT_THAT(folder.read("saved.csv"), ::testing::EndsWith("\n"));
+  EXPECT_EQ(rows_in("saved.csv"), 1U);
+}
+
+TEST_F(LocateCommand, RefusesACommandThatCannotWork) {
+  const auto with = [&](Words command) {
+    command.insert(command.begin(), {"locate", "results.csv", "--model", "model.pict", "--"});
+    return folder.run(command);
+  };
+  expect_refusal(with({"./absent", "{Arch}"}), "cannot start \"./absent\"");
+  expect_refusal(with({"make test {Arch}"}), "no shell");
+  expect_refusal(with({"true"}), "names no parameter");
+  expect_refusal(with({"true", "{Arch}", "{Aloc}"}), "did you mean \"Alloc\"");
+  EXPECT_THAT(with({"true", "{Arch}", "{print}", "{}"}).err,
+              HasSubstr("not told the value of \"Alloc\""));
+}
+
+TEST_F(LocateCommand, AValueReachesTheCommandAsOneArgument) {
+  for (const std::string value : {"; touch x", "$(date)", "`touch x` * 'a b'", "{B}", "--help"}) {
+    folder.write("seen", "");
+    const ProgramResult result =
+        run_on(fmt::format("A,B,Result\n{0},1,fail\nplain,2,pass\n", value),
+               {"--columns", "A,B", "--", "sh", "-c",
+                R"(echo "$#<$1><$2>" >>seen; [ "$1" = plain ])", "sh", "{A}", "-D{A}={B}"});
+    EXPECT_EQ(result.exit_code, 0) << result;
+    EXPECT_THAT(folder.read("seen"), HasSubstr(fmt::format("2<{0}><-D{0}=2>\n", value)));
+    EXPECT_THAT(result.out, Not(HasSubstr("B=")));
+    EXPECT_FALSE(folder.has("x"));
+  }
+}
+
+}  // namespace
+}  // namespace tway::testing

@@ -1,0 +1,233 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "bench/locate/real_system.hpp"
+#include "fixtures.hpp"
+#include "locate/trial.hpp"
+#include "support/shared_data.hpp"
+#include "tway/errors.hpp"
+
+namespace tway::testing {
+namespace {
+
+Rows suite_for(const std::string& shape, int strength) {
+  return bench::unconstrained_suite(read_model(shape), strength);
+}
+
+Diagnosis search_for(const Patterns& culprits, const Rows& suite,
+                     const LocateOptions& options = {}) {
+  const RunTest run_test = failing_on(culprits);
+  const Search search = search_culprits(run_all(suite, run_test), run_test, options);
+  EXPECT_EQ(search.end, SearchEnd::kSettled);
+  return search.diagnosis;
+}
+
+struct Figures {
+  std::size_t exact = 0;
+  std::size_t runs = 0;
+};
+
+// Seeds that the study in bench/locate does not use.
+Figures run_trials(const Rows& suite, int size, std::size_t trials, LocateOptions options) {
+  Figures figures;
+  for (options.seed = 1000; trials > 0; ++options.seed) {
+    const locating::Trial trial = locating::run_trial(suite, size, options);
+    if (!trial.detected) continue;
+    --trials;
+    figures.exact += trial.exact ? 1 : 0;
+    figures.runs += trial.extra_runs;
+  }
+  return figures;
+}
+
+TEST(Search, FindsAPlantedCombinationInFewerRunsThanThePaperOrTheParameters) {
+  constexpr std::size_t kTrials = 20;
+  for (const std::size_t width : {8, 10, 12}) {
+    for (const int size : {2, 3, 4}) {
+      SCOPED_TRACE(fmt::format("{} of {} parameters", size, width));
+      const Rows suite = suite_for(fmt::format("3^{}", width), size);
+      const Figures ours = run_trials(suite, size, kTrials, {});
+      EXPECT_EQ(ours.exact, kTrials);
+      EXPECT_LE(ours.runs, kTrials * width);
+      EXPECT_LT(ours.runs, run_trials(suite, size, kTrials, {.score = Score::kTarantula}).runs);
+    }
+  }
+}
+
+TEST(Search, FindsAPlantedCombinationUnderMasking) {
+  for (const int size : {2, 3, 4}) {
+    EXPECT_GE(run_trials(suite_for("3^10", size), size, 40, {.masking = 0.3}).exact, 34U) << size;
+  }
+}
+
+TEST(Search, FindsExactlyTheFailingCombinationsOfRealSystems) {
+  SKIP_WITHOUT_SHARED_DATA();
+  for (const auto& [name, count] :
+       {std::pair{"gcc", 4U}, {"hsqldb", 3U}, {"jflex", 1U}, {"tomcat", 3U}}) {
+    const Model passing = read_model(shared_path(fmt::format("locate/{}.ctw", name)));
+    const auto failing = bench::failing_combinations(passing, 4);
+    EXPECT_EQ(failing.size(), count) << name;
+    const Rows suite = bench::unconstrained_suite(passing, 3);
+    for (std::uint64_t seed = 1000; seed < 1010; ++seed) {
+      EXPECT_EQ(bench::run_system_trial(passing, suite, seed).found, failing)
+          << name << ' ' << seed;
+    }
+  }
+}
+
+TEST(Search, FindsSeveralCulpritsThatOverlapOrHideEachOther) {
+  const Rows suite = suite_for("2^6 3^2 4", 3);
+  const std::vector<Patterns> systems = {{"1--------", "-0----2-3", "--1-1--0-"},
+                                         {"11------2", "1-1-----2"},
+                                         {"0-------0", "0-------1", "0-------2"},
+                                         {"11-------", "1-1------", "1--1-----"}};
+  for (const Patterns& culprits : systems) {
+    for (std::uint64_t seed = 0; seed < 10; ++seed) {
+      const Rows renamed = bench::with_values_renamed(suite, seed);
+      EXPECT_EQ(candidates_of(search_for(culprits, renamed, {.seed = seed})), culprits) << seed;
+    }
+  }
+}
+
+TEST(Search, GoesOnFromOneFailingRow) {
+  const Patterns culprits = {"-2----1---0-"};
+  const Rows failing = results_of(std::vector<std::uint32_t>(12, 3), {"020121120101 F"}).rows;
+  EXPECT_EQ(candidates_of(search_for(culprits, failing)), culprits);
+}
+
+TEST(Search, CopesWithAWideSuite) {
+  const Rows suite = suite_for("3^60", 2);
+  std::string culprit(60, '-');
+  for (const std::size_t column : {7, 31, 58}) culprit[column] = pattern_of(suite[5])[column];
+  const RunTest run_test = failing_on({culprit});
+  const Search search = search_culprits(run_all(suite, run_test), run_test);
+  EXPECT_EQ(candidates_of(search.diagnosis), Patterns{culprit});
+  EXPECT_LT(search.extra.outcomes.size(), 60U);
+}
+
+TEST(Search, EndsWhenEverythingFails) {
+  EXPECT_THAT(search_for({"------"}, suite_for("3^6", 2)).candidates, ::testing::IsEmpty());
+}
+
+TEST(Search, BlamesNothingForAFluke) {
+  const RunTest passes = failing_on({});
+  Results results = run_all(suite_for("3^6", 2), passes);
+  results.outcomes[4] = Outcome::kFail;
+  const Search search = search_culprits(results, passes);
+  EXPECT_EQ(search.end, SearchEnd::kSettled);
+  EXPECT_THAT(search.diagnosis.candidates, ::testing::IsEmpty());
+  EXPECT_EQ(search.diagnosis.flaky.size(), 1U);
+}
+
+TEST(Search, StopsEarlyAndSaysSoIfTheCulpritIsLargerThanSought) {
+  const Rows suite = suite_for("3^10", 2);
+  std::string culprit = pattern_of(suite[7]);
+  culprit.replace(2, 5, "-----");
+  const RunTest run_test = failing_on({culprit});
+  Results results = run_all(suite, run_test);
+  std::string notes;
+  const Search search = search_culprits(results, run_test, {},
+                                        {.on_note = [&](std::string_view note) { notes += note; }});
+  EXPECT_EQ(search.end, SearchEnd::kLargerCulprit);
+  EXPECT_THAT(notes, ::testing::HasSubstr("seems larger than 4"));
+
+  run_into(results, search.extra.rows, run_test);
+  EXPECT_EQ(candidates_of(search_culprits(results, run_test, {.strength = 5}).diagnosis),
+            Patterns{culprit});
+}
+
+TEST(Search, RunsOnlyValidRowsAndClearsWhatComesAlong) {
+  const Model model = parse_model(
+      "A: 0, 1, 2\nB: 0, 1, 2\nC: 0, 1, 2\nD: 0, 1, 2\nE: 0, 1, 2\nF: 0, 1, ~2\n"
+      "IF [B] = 2 THEN [A] = 1;\n[C] <> [D];\nIF [E] = 0 THEN [C] = 0 OR [F] = 1;\n");
+  const auto is_valid = [](std::span<const Value> row) {
+    return (row[1] != 2 || row[0] == 1) && row[2] != row[3] &&
+           (row[4] != 0 || row[2] == 0 || row[5] == 1);
+  };
+  const Rows suite = generate(model, {}).rows;
+  for (const Score score : {Score::kExplain, Score::kOchiai}) {
+    for (std::uint64_t seed = 0; seed < 5; ++seed) {
+      const RunTest run_test = failing_on({"-2-1--"});
+      const Search search = search_culprits(run_all(suite, run_test), run_test,
+                                            {.score = score, .seed = seed, .model = &model});
+      EXPECT_FALSE(search.extra.rows.empty());
+      for (std::size_t row = 0; row < search.extra.rows.size(); ++row) {
+        EXPECT_TRUE(is_valid(search.extra.rows[row])) << pattern_of(search.extra.rows[row]);
+      }
+      if (score == Score::kExplain) {
+        EXPECT_EQ(candidates_of(search.diagnosis), Patterns{"-2-1--"});
+      }
+    }
+  }
+}
+
+TEST(Search, ResumedRunByRunItTakesTheSamePath) {
+  const RunTest run_test = failing_on({"-1--2---", "0-----2-"});
+  Results results = run_all(suite_for("3^8", 2), run_test);
+  const Search whole = search_culprits(results, run_test);
+  Rows path{results.rows.value_counts};
+  Search step;
+  do {
+    step = search_culprits(results, run_test, {.max_runs = 1});
+    ASSERT_EQ(step.extra.rows.size(), 1U);
+    run_into(results, step.extra.rows, run_test);
+    path.push_back(step.extra.rows[0]);
+  } while (step.end == SearchEnd::kMaxRuns);
+  EXPECT_EQ(path, whole.extra.rows);
+  EXPECT_EQ(locate(results), whole.diagnosis);
+}
+
+TEST(Search, AStopKeepsTheOutcomesSoFar) {
+  const RunTest run_test = failing_on({"-1--2---"});
+  std::stop_source stop;
+  std::size_t runs = 0;
+  const auto stop_at_second = [&](std::span<const Value> row) {
+    if (++runs == 2) stop.request_stop();
+    return run_test(row);
+  };
+  const Search search = search_culprits(run_all(suite_for("3^8", 2), run_test), stop_at_second, {},
+                                        {.stop = stop.get_token()});
+  EXPECT_EQ(search.end, SearchEnd::kInterrupted);
+  EXPECT_EQ(search.extra.outcomes.size(), 2U);
+  EXPECT_FALSE(search.diagnosis.candidates.empty());
+}
+
+TEST(Search, WorksAroundRowsWithoutAVerdictAndGivesUpIfAllAreSo) {
+  const RunTest run_test = failing_on({"-1--2---"});
+  const Results first = run_all(suite_for("3^8", 2), run_test);
+  const auto often_untestable = [&](std::span<const Value> row) {
+    return row[0] == row[7] ? Outcome::kNoVerdict : run_test(row);
+  };
+  EXPECT_EQ(candidates_of(search_culprits(first, often_untestable).diagnosis),
+            Patterns{"-1--2---"});
+
+  const Search in_vain = search_culprits(first, [](auto) { return Outcome::kNoVerdict; });
+  EXPECT_EQ(in_vain.end, SearchEnd::kNoVerdicts);
+  EXPECT_EQ(in_vain.extra.outcomes.size(), 20U);
+  EXPECT_EQ(in_vain.diagnosis, locate(first));
+}
+
+TEST(Suggestions, SettleTheMatterInAFewBatches) {
+  const Rows suite = suite_for("3^10", 2);
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    const Patterns culprits = {"--1----0--"};
+    const RunTest run_test = failing_on(culprits);
+    Results results = run_all(bench::with_values_renamed(suite, seed), run_test);
+    EXPECT_LE(suggest_rows(results, {.max_runs = 2}).size(), 2U);
+    int batches = 0;
+    for (Rows rows = suggest_rows(results); !rows.empty(); rows = suggest_rows(results)) {
+      ASSERT_LE(++batches, 5) << seed;
+      run_into(results, rows, run_test);
+    }
+    EXPECT_EQ(candidates_of(locate(results)), culprits) << seed;
+  }
+}
+
+TEST(Trial, RefusesAFaultThatDoesNotFit) {
+  const Rows suite = suite_for("2^3", 2);
+  EXPECT_THROW(locating::run_trial(suite, 4, {}), InputError);
+  EXPECT_THROW(locating::run_trial({suite.value_counts}, 2, {}), InputError);
+}
+
+}  // namespace
+}  // namespace tway::testing
