@@ -129,7 +129,7 @@ def finished(runs: list[Run]) -> list[str]:
 def mean_sizes(pairs: list[tuple[Run, str]]) -> list[str]:
     """Geometric means, ours and the published, over the models where both have a size."""
     both = [(run.rows, int(size)) for run, size in pairs if run.rows and size]
-    ours, theirs = (math.exp(sum(map(math.log, side)) / len(both)) for side in zip(*both))
+    ours, theirs = (math.exp(sum(map(math.log, side)) / len(both)) for side in zip(*both, strict=True))
     return [str(len(both)), f"{ours:,.1f}", f"{theirs:,.1f}", f"{ours / theirs:.3f}"]
 
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <utility>
 
+#include "cpu_fallback/team.hpp"
 #include "engine/counting.hpp"
 #include "engine/machine.hpp"
 #include "engine/subsets.hpp"
@@ -14,7 +15,7 @@ namespace tway::generating {
 namespace {
 
 /// Words scored per row that repay one more thread, since threads meet after every row.
-constexpr std::uint64_t kWordsPerThread = 1U << 16;
+constexpr std::uint64_t kWordsPerThread = 1U << 13;
 
 using Probe = Front::Probe;
 using Run = Front::Run;
@@ -81,11 +82,15 @@ void clear_bits(std::uint64_t* words, std::span<const Run> runs, const Probe* pr
   }
 }
 
-/// Runs differ in length, so threads take them in small turns.
-constexpr std::size_t kRunsPerTurn = 16;
-
-std::span<const Run> turn_at(std::span<const Run> runs, std::size_t first) {
-  return runs.subspan(first, std::min(kRunsPerTurn, runs.size() - first));
+/// Runs differ in length, so they are dealt to the parts in small turns.
+template <class Visit>
+void for_each_turn(std::span<const Run> runs, std::size_t part, std::size_t parts,
+                   const Visit& visit) {
+  constexpr std::size_t kRunsPerTurn = 8;
+  for (std::size_t first = part * kRunsPerTurn; first < runs.size();
+       first += parts * kRunsPerTurn) {
+    visit(runs.subspan(first, std::min(kRunsPerTurn, runs.size() - first)));
+  }
 }
 
 }  // namespace
@@ -191,26 +196,29 @@ void Front::select(std::span<const Value> row) {
   runs_.resize(kept);
 }
 
-void Front::add_gains(std::span<std::uint64_t> gains) const {
+void Front::add_gains(std::span<std::uint64_t> gains, cpu::Team& team) {
   if (threads_ == 1) return count_uncovered(words_.data(), runs_, probes_.data(), gains);
-#pragma omp parallel num_threads(threads_)
-  {
-    std::vector<std::uint64_t> share(gains.size());
-#pragma omp for schedule(static, 1) nowait
-    for (std::size_t first = 0; first < runs_.size(); first += kRunsPerTurn) {
-      count_uncovered(words_.data(), turn_at(runs_, first), probes_.data(), share);
-    }
-#pragma omp critical(tway_front_gains)
-    for (std::size_t level = 0; level < gains.size(); ++level) gains[level] += share[level];
+  // A cache line apart.
+  const std::size_t stride = gains.size() + 8;
+  shares_.assign(threads_ * stride, 0);
+  team.share(threads_, [&](int part, int) {
+    for_each_turn(runs_, part, threads_, [&](std::span<const Run> turn) {
+      count_uncovered(words_.data(), turn, probes_.data(), {&shares_[part * stride], gains.size()});
+    });
+  });
+  for (std::size_t first = 0; first < shares_.size(); first += stride) {
+    for (std::size_t level = 0; level < gains.size(); ++level)
+      gains[level] += shares_[first + level];
   }
 }
 
-void Front::mark(Value level) {
+void Front::mark(Value level, cpu::Team& team) {
   if (threads_ == 1) return clear_bits(words_.data() + level, runs_, probes_.data());
-#pragma omp parallel for schedule(static, 1) num_threads(threads_)
-  for (std::size_t first = 0; first < runs_.size(); first += kRunsPerTurn) {
-    clear_bits(words_.data() + level, turn_at(runs_, first), probes_.data());
-  }
+  team.share(threads_, [&](int part, int) {
+    for_each_turn(runs_, part, threads_, [&](std::span<const Run> turn) {
+      clear_bits(words_.data() + level, turn, probes_.data());
+    });
+  });
 }
 
 void Front::visit_tails(const std::uint64_t* words, std::size_t bits, std::span<Column> factors,

@@ -9,6 +9,10 @@
 #include "generate/problem.hpp"
 #include "tway/context.hpp"
 
+namespace tway::cpu {
+class Team;
+}
+
 namespace tway::generating {
 
 using CombinationVisitor = std::function<void(std::span<const Column>, std::span<const Value>)>;
@@ -27,8 +31,10 @@ class Front {
   /// Chooses the row that the next two calls are about.
   void select(std::span<const Value> row);
   /// Adds, for each level of the new factor, what the row would newly cover with it.
-  void add_gains(std::span<std::uint64_t> gains) const;
-  void mark(Value level);
+  void add_gains(std::span<std::uint64_t> gains, cpu::Team& team);
+  void mark(Value level, cpu::Team& team);
+  /// How many threads those two calls can keep busy; the team has at least as many.
+  [[nodiscard]] int threads() const { return threads_; }
 
   /// The new factor comes last in each combination.
   void for_each_uncovered(const CombinationVisitor& visit) const;
@@ -82,6 +88,7 @@ class Front {
   std::vector<Probe> probes_;
   std::vector<std::size_t> probes_before_;
   std::vector<Run> runs_;
+  std::vector<std::uint64_t> shares_;
 };
 
 }  // namespace tway::generating

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "cpu_fallback/team.hpp"
 #include "engine/counting.hpp"
 #include "generate/front.hpp"
 #include "generate/methods.hpp"
@@ -49,14 +50,15 @@ bool is_weighted(const Factor& factor) {
   return std::ranges::min(factor.weights) != std::ranges::max(factor.weights);
 }
 
-void grow_horizontally(Job& job, Rows& rows, Column factor, std::span<Front> fronts, Ties ties) {
+void grow_horizontally(Job& job, Rows& rows, Column factor, std::span<Front> fronts, Ties ties,
+                       cpu::Team& team) {
   const std::size_t count = rows.size();
   for (std::size_t at = 0; at < count; ++at) {
     if (rows[at][factor] == kUnset) continue;
     job.check_stop();
     for (Front& front : fronts) {
       front.select(rows[at]);
-      front.mark(rows[at][factor]);
+      front.mark(rows[at][factor], team);
     }
   }
   const bool weighted = is_weighted(job.problem.factors[factor]);
@@ -69,13 +71,13 @@ void grow_horizontally(Job& job, Rows& rows, Column factor, std::span<Front> fro
     std::ranges::fill(gains, 0);
     for (Front& front : fronts) {
       front.select(row);
-      front.add_gains(gains);
+      front.add_gains(gains, team);
     }
     if (ties == Ties::kRandom) start = job.random.below(gains.size());
     row[factor] = best_level(job, row, factor, gains, start, weighted);
     if (row[factor] == kUnset) continue;
     if (ties == Ties::kInTurn) start = (row[factor] + 1U) % gains.size();
-    for (Front& front : fronts) front.mark(row[factor]);
+    for (Front& front : fronts) front.mark(row[factor], team);
   }
 }
 
@@ -186,7 +188,11 @@ void grow_ipog_once(Job& job, Rows& rows, Ties ties) {
   for (Column factor = 0; factor < job.problem.active; ++factor) {
     job.context.progress({"Adding parameters", factor, job.problem.active});
     std::vector<Front> fronts = fronts_of(job, factor);
-    grow_horizontally(job, rows, factor, fronts, ties);
+    int threads = 1;
+    for (const Front& front : fronts) threads = std::max(threads, front.threads());
+    cpu::Team::assemble(threads, [&](cpu::Team& team) {
+      grow_horizontally(job, rows, factor, fronts, ties, team);
+    });
     std::optional<VerticalGrowth> growth;
     for (const Front& front : fronts) {
       front.for_each_uncovered([&](std::span<const Column> factors, std::span<const Value> levels) {

@@ -57,7 +57,7 @@ TEST(Ipog, CoversHighStrengthsAndLevelsThatSpanWords) {
 
 TEST(Ipog, GivesTheSameRowsWhenThreadsShareEachRow) {
   // Wide enough for the last parameters to be scored by several threads.
-  const Model model = parse_model("2^38");
+  const Model model = parse_model("2^26");
   const GenerateOptions options{.strength = 6};
   EXPECT_EQ(generate(model, options, {.threads = 1}).rows,
             generate(model, options, {.threads = 2}).rows);
