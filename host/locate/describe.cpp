@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "locate/diagnose.hpp"
 #include "suite/text.hpp"
 
 namespace tway::locating {
@@ -67,6 +68,12 @@ std::string remarks_on_causes(const Diagnosis& diagnosis, const LocateOptions& o
   } else if (std::ranges::any_of(diagnosis.candidates, &Candidate::inseparable)) {
     remarks +=
         "Ambiguous: the model ties each \"or\" to its cause, so no test can tell them apart.\n";
+  }
+  if (const Candidate& first = diagnosis.candidates.front();
+      options.masking == 0 && is_unreliable(first.failed, first.passed)) {
+    remarks +=
+        "Unreliable: even the first cause often passes. Failures may be masked (see --masking), or "
+        "be chance.\n";
   }
   if (diagnosis.unexplained > 0) {
     remarks += fmt::format(

@@ -45,24 +45,21 @@ void put_forcing_first(std::vector<Combination>& listed, Validity& validity) {
   }
 }
 
-/// More than a few of its rows pass, and more than one in twenty.
-bool is_unreliable(const Cause& cause) {
-  return cause.passed > 3 && cause.passed * 20 > cause.passed + count(cause.failed);
-}
+bool passes_often(const Cause& cause) { return is_unreliable(count(cause.failed), cause.passed); }
 
 /// Where most failures have a reliable cause, the system is not one that masks often, and what
 /// passes often is only a lead.
 void set_leads_apart(const Evidence& evidence, Explanation& explanation, Diagnosis& diagnosis) {
   RowSet left = evidence.failed.all();
   for (const Cause& cause : explanation.causes) {
-    if (!is_unreliable(cause)) subtract(left, cause.failed);
+    if (!passes_often(cause)) subtract(left, cause.failed);
   }
   if (evidence.options.masking > 0 || 2 * count(left) >= evidence.failed.size()) return;
   for (const Cause& cause : explanation.causes) {
-    if (is_unreliable(cause)) diagnosis.leads.push_back(evidence.candidate(cause.combination));
+    if (passes_often(cause)) diagnosis.leads.push_back(evidence.candidate(cause.combination));
   }
   std::ranges::stable_sort(diagnosis.leads, std::greater{}, &Candidate::score);
-  std::erase_if(explanation.causes, is_unreliable);
+  std::erase_if(explanation.causes, passes_often);
   explanation.unexplained = std::move(left);
 }
 

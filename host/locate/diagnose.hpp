@@ -7,6 +7,11 @@
 
 namespace tway::locating {
 
+/// More than a few of a combination's rows pass, and more than one in twenty.
+inline bool is_unreliable(std::size_t failed, std::size_t passed) {
+  return passed > 3 && passed * 20 > passed + failed;
+}
+
 /// The default ranking: fills in the candidates, leads, `ambiguous` and `unexplained`. Some row
 /// must have failed, and some passed.
 void rank_causes(const Evidence& evidence, Diagnosis& diagnosis, const Context& context);

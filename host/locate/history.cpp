@@ -218,6 +218,10 @@ History read_history(std::span<const Table> tables, const std::string& outcome_c
     ColumnChoice picked = choice;
     picked.set_aside.push_back(*column);
     if (!is_first) picked.columns = picked.ignore = {};
+    // Without it, a table with no header is as wide as the model, and takes its names.
+    if (model != nullptr && table.find_column(table.names()[*column]) == column) {
+      picked.ignore.push_back(table.names()[*column]);
+    }
     if (!is_first && guesses_columns) {
       drop_identifiers(
           history, [&](const auto& name) { return !table.find_column(name); }, context);

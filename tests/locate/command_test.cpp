@@ -166,6 +166,21 @@ TEST_F(LocateCommand, NamesTheCauseOfBadInput) {
               HasSubstr("Status=fail"));
 }
 
+TEST_F(LocateCommand, ATableWithoutAHeaderTakesTheModelsNames) {
+  folder.write("model.pict", "A: x, y\nB: u, v\n");
+  const ProgramResult result =
+      run_on("x,u,pass\ny,u,fail\nx,v,pass\ny,v,fail\n", {"--no-header", "--model", "model.pict"});
+  EXPECT_THAT(result.out, HasSubstr("A=y\n")) << result;
+}
+
+TEST_F(LocateCommand, WarnsIfEvenTheFirstCauseOftenPasses) {
+  std::string table = "A,B,Result\n";
+  for (int b = 0; b < 30; ++b)
+    table += fmt::format("x,{0},pass\ny,{0},{1}\n", b, b % 3 == 0 ? "pass" : "fail");
+  EXPECT_THAT(run_on(table).out, HasSubstr("A=y\nUnreliable"));
+  EXPECT_THAT(run_on(table, {"--masking", "0.3"}).out, Not(HasSubstr("Unreliable")));
+}
+
 TEST_F(LocateCommand, LeavesOutRowsThatTheModelForbids) {
   folder.write("model.pict", "A: x, y\nB: u, v\nIF [A] = \"y\" THEN [B] = \"u\";\n");
   const ProgramResult result =
