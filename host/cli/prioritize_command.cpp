@@ -42,6 +42,12 @@ std::vector<AddedColumn> annotation_columns(const Ordering& ordering) {
   return columns;
 }
 
+bool names_other_format(std::string_view path, TableFormat format) {
+  return (path.ends_with(".csv") && format != TableFormat::kCsv) ||
+         (path.ends_with(".tsv") && format != TableFormat::kTsv) ||
+         (path.ends_with(".json") && format != TableFormat::kJson);
+}
+
 class PrioritizeCommand : public Command {
  public:
   void declare(Options& options) override {
@@ -92,6 +98,10 @@ class PrioritizeCommand : public Command {
     check_report_path(job, report_, path_);
     const LoadedSuite loaded = load_suite(job, path_, tables_, models_, cost_);
     complete_request(job, loaded);
+    if (format_ == OutputFormat::kSame && names_other_format(job.output, loaded.table.format())) {
+      job.console.note(
+          "the output has the input's format whatever its name; --format changes that");
+    }
 
     const Ordering ordering = prioritize(loaded.suite, request_, job.context);
     const std::string result = format_table(

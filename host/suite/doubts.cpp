@@ -104,4 +104,23 @@ void note_doubtful_values(const Suite& encoded, const Context& context) {
   }
 }
 
+void note_doubtful_columns(const Suite& encoded, const Context& context) {
+  constexpr std::size_t kPlausibleValues = 40;
+  constexpr std::size_t kTimesTypical = 5;
+  std::vector<std::uint32_t> counts = encoded.rows.value_counts;
+  if (counts.empty()) return;
+  std::ranges::sort(counts);
+  const std::size_t most =
+      std::max(kPlausibleValues, kTimesTypical * counts[(counts.size() - 1) / 2]);
+  std::vector<std::string> names;
+  for (const Parameter& parameter : encoded.parameters) {
+    if (parameter.values.size() > most) names.push_back(parameter.name);
+  }
+  if (names.empty()) return;
+  context.note(fmt::format(
+      "{}: most combinations come from the many values of {}; use --ignore for what is not a "
+      "parameter",
+      encoded.source, text::quote_list(names)));
+}
+
 }  // namespace tway::suite

@@ -9,4 +9,8 @@ namespace tway::suite {
 /// value that no other row has, so it would pull its row to the front of an order.
 void note_doubtful_values(const Suite& encoded, const Context& context);
 
+/// Notes columns with far more values than the rest, such as titles or dates. Most combinations
+/// would be theirs.
+void note_doubtful_columns(const Suite& encoded, const Context& context);
+
 }  // namespace tway::suite

@@ -98,7 +98,11 @@ Suite make_suite(const Table& table, std::span<const Column> columns, const Colu
     encoded.rows.value_counts.push_back(static_cast<std::uint32_t>(parameter.values.size()));
   }
   // A model has its own rule for which spellings are one value.
-  if (context.on_note && choice.model_names.empty()) suite::note_doubtful_values(encoded, context);
+  if (context.on_note && choice.model_names.empty()) {
+    suite::note_doubtful_values(encoded, context);
+    if (choice.columns.empty() && !layout.is_array())
+      suite::note_doubtful_columns(encoded, context);
+  }
   return encoded;
 }
 

@@ -238,6 +238,14 @@ TEST_F(Cases, OrderMetrics) {
   EXPECT_NEAR(faults["napfd"].get<double>(), 52.78, 0.005);
 }
 
+TEST_F(Prioritize, SaysThatTheOutputsNameDoesNotChooseItsFormat) {
+  const Words words = {"prioritize", "paper.csv", "-o"};
+  EXPECT_THAT(folder.run(words + Words{"new.json"}).err, HasSubstr("--format"));
+  for (const Words& fitting : {Words{"new.csv"}, Words{"new.json", "--format", "json"}}) {
+    EXPECT_THAT(folder.run(words + fitting).err, ::testing::Not(HasSubstr("--format")));
+  }
+}
+
 TEST_F(Info, NamesTheVersionAndTheBackEnds) {
   const Json info = Json::parse(output_of({"info", "--format", "json"}));
   EXPECT_EQ(info["version"], TWAY_VERSION);

@@ -24,6 +24,19 @@ std::string numbered_rows(std::size_t rows, const std::string& header = "ID,a,b"
   return text;
 }
 
+TEST(Columns, OneWithFarMoreValuesThanTheRestGetsANote) {
+  const auto notes_on = [](int titles, const ColumnChoice& choice = {}) {
+    std::string text = "Title,a,b\n";
+    for (int row = 0; row < 100; ++row) (text += std::to_string(row % titles)) += ",x,y\n";
+    Notes notes;
+    EXPECT_THAT(parameters_of(text, choice, notes.context), ElementsAre("Title", "a", "b"));
+    return notes.text;
+  };
+  EXPECT_THAT(notes_on(41), HasSubstr("the many values of \"Title\"; use --ignore"));
+  EXPECT_EQ(notes_on(40), "");
+  EXPECT_EQ(notes_on(41, {.columns = {"Title", "a", "b"}}), "");
+}
+
 TEST(Columns, AreFoundWhateverTheirCaseAndSpacesOrByPosition) {
   const Table table = table_of("Größe,ΟΔΟΣ,Ёж,2,a,A\nu,v,w,x,y,z\n");
   EXPECT_EQ(table.find_column(" GRÖßE "), 0U);
