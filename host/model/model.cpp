@@ -103,8 +103,9 @@ Model read_model(const std::filesystem::path& file_or_shape, const ModelOptions&
       !std::filesystem::exists(file_or_shape, ignored)) {
     return parse_model(name, name, options, context);
   }
-  return parse_model(files::read_text(name, options.encoding, model::kMaxModelBytes),
-                     files::source_name(name), options, context);
+  return parse_model(
+      files::read_text(name, options.encoding, model::kMaxModelBytes, "--model-encoding"),
+      files::source_name(name), options, context);
 }
 
 }  // namespace tway

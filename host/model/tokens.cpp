@@ -124,10 +124,11 @@ std::vector<Token> scan(ModelFormat format, std::string_view text) {
 Tokens::Tokens(Draft& draft, std::string_view text, std::size_t first_line)
     : draft_(draft), tokens_(scan(draft.format, text)) {
   std::size_t line = first_line;
-  const char* counted = text.data();
+  const char* counted = text.begin();
   for (Token& token : tokens_) {
-    token.line = line += std::count(counted, token.spelling.data(), '\n');
-    counted = token.spelling.data();
+    line += std::count(counted, token.spelling.begin(), '\n');
+    counted = token.spelling.begin();
+    token.line = line;
     if (token.kind == Kind::kEnd) {
       draft.fail(line, fmt::format("a quote, bracket or comment is never closed in {}",
                                    text::quote(token.spelling)));
@@ -196,7 +197,9 @@ std::string Tokens::content(const Token& token) const {
   if (!draft_.is_pict()) return std::string(inside);
   std::string unescaped;
   for (std::size_t at = 0; at < inside.size(); ++at) {
-    if (inside[at] == '\\' && std::string_view("\\\"]").find(inside[++at]) == std::string::npos) {
+    const bool escaped = inside[at] == '\\';
+    if (escaped) ++at;
+    if (escaped && std::string_view("\\\"]").find(inside[at]) == std::string::npos) {
       draft_.fail(token.line, R"(a backslash may only precede \, " or ]; write \\ for one)");
     }
     unescaped += inside[at];

@@ -119,7 +119,8 @@ Ref Translator::where(Column column, const std::function<bool(std::size_t)>& hol
 
 void Translator::spend(std::uint64_t steps) {
   if (draft_.context.stop.stop_requested()) throw Interrupted();
-  if ((steps_ += steps) <= kMaxComparisonSteps) return;
+  steps_ += steps;
+  if (steps_ <= kMaxComparisonSteps) return;
   draft_.refuse_over_limit(
       line_, fmt::format("the comparisons up to here take more than {} to work out; give their "
                          "parameters fewer values",

@@ -99,17 +99,18 @@ std::string read_bytes(const std::string& path, std::uint64_t max_bytes) {
   return bytes;
 }
 
-std::string decode(std::string bytes, const std::string& encoding, std::string_view source) {
+std::string decode(std::string bytes, const std::string& encoding, std::string_view source,
+                   std::string_view option) {
   const std::string from = encoding.empty() ? "UTF-8" : encoding;
   const bool is_plain = encoding.empty() && is_ascii(bytes);
   Converted decoded = is_plain ? Converted{std::move(bytes), true} : convert(bytes, from, "UTF-8");
   if (!is_plain) cut_at_end_of_unicode(decoded);
   const std::size_t zero = decoded.text.find('\0');
   if (!decoded.whole || zero != std::string::npos) {
-    throw InputError(
-        fmt::format("{}:{}: this is not {} text; save the file as UTF-8, or name its encoding, as "
-                    "in --encoding windows-1252 or --encoding utf-16",
-                    source, text::line_at(decoded.text, zero), from));
+    throw InputError(fmt::format(
+        "{0}:{1}: this is not {2} text; save the file as UTF-8, or name its encoding, as "
+        "in {3} windows-1252 or {3} utf-16",
+        source, text::line_at(decoded.text, zero), from, option));
   }
   return std::move(decoded.text);
 }
@@ -121,9 +122,9 @@ std::string encode(std::string text, const std::string& encoding) {
   return std::move(encoded.text);
 }
 
-std::string read_text(const std::string& path, const std::string& encoding,
-                      std::uint64_t max_bytes) {
-  std::string decoded = decode(read_bytes(path, max_bytes), encoding, source_name(path));
+std::string read_text(const std::string& path, const std::string& encoding, std::uint64_t max_bytes,
+                      std::string_view option) {
+  std::string decoded = decode(read_bytes(path, max_bytes), encoding, source_name(path), option);
   if (decoded.starts_with(text::kByteOrderMark)) decoded.erase(0, text::kByteOrderMark.size());
   return decoded;
 }

@@ -36,7 +36,8 @@ class Check {
       const Row row =
           at % 2 == 0 ? random_row(at == 0 ? 0 : 4) : valid_[random_.below(valid_.size())];
       given.push_back(row);
-      if (can_complete(row)) earning.push_back(row);
+      // A partial row that needs a negative value will earn none of what it holds now.
+      if (can_cover(row)) earning.push_back(row);
     }
     std::vector<std::vector<Column>> groups(3);
     for (Column column = 0; column < width; ++column) {

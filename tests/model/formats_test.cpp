@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "reading.hpp"
+#include "support/program.hpp"
 
 namespace tway::testing {
 namespace {
@@ -164,6 +165,15 @@ TEST(Shape, IsReadFromItsName) {
     EXPECT_THROW(read_model(faulty), InputError) << faulty;
   }
   EXPECT_THROW(parse_model_format("csv"), InputError);
+}
+
+TEST(ModelFile, IsDecodedAsAsked) {
+  const Workspace folder;
+  folder.write("m.pict", "Caf\xE9: a, b\n");
+  EXPECT_EQ(read_model(folder.path("m.pict"), {.encoding = "windows-1252"}).parameters.at(0).name,
+            "Café");
+  EXPECT_THAT([&] { read_model(folder.path("m.pict")); },
+              ::testing::ThrowsMessage<InputError>(HasSubstr("--model-encoding windows-1252")));
 }
 
 std::string refusal_of(std::string_view text) { return error_of<ResourceError>(text); }
