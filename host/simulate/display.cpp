@@ -66,7 +66,9 @@ report::Table means_table(const Findings& findings, const Section& section,
       const Description& sample = metric->descriptions[strategy];
       std::string& cell = row.emplace_back();
       if (sample.count > 0) cell = figure(sample.mean, *section.topic);
-      if (sample.count > 1) cell += " ± " + figure(sample.high - sample.mean, *section.topic);
+      // Across subjects an interval would mostly show how much they differ.
+      if (sample.count > 1 && findings.subject != kAllSubjects)
+        cell += " ± " + figure(sample.high - sample.mean, *section.topic);
       const std::optional<Comparison> pair = against(findings, *metric, strategy, baseline);
       if (pair && pair->wilcoxon.holm < kSignificance) cell += pair->difference > 0 ? " ↑" : " ↓";
     }
@@ -93,7 +95,8 @@ report::Table tests_table(const Findings& findings, const Section& section,
 
 std::string legend(std::string_view baseline) {
   return fmt::format(
-      "A cell holds the mean and half the width of its 95% interval. An arrow marks a figure above "
+      "A cell holds the mean and, for one subject, half the width of its 95% interval. "
+      "An arrow marks a figure above "
       "(↑) or below (↓) that of {} by Wilcoxon's signed-rank test at the 5% level. All p-values "
       "have Holm's correction over all pairs of strategies.",
       baseline);

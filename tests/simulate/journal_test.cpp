@@ -111,6 +111,7 @@ TEST(Journal, OneFolderTakesOneSimulationAtATime) {
 
 std::vector<RunId> all_runs(const Study& study) {
   std::vector<RunId> ids;
+  ids.reserve(2 * study.runs);
   for (std::uint32_t at = 0; at < 2 * study.runs; ++at)
     ids.push_back({at / study.runs, at % study.runs});
   return ids;

@@ -50,9 +50,10 @@ std::string exact_files(const Workspace& folder, const std::string& output) {
 
 std::vector<std::string> small_plans() {
   const std::string models = "[[subject]]\nmodel = '2^3 3^2'\n[[subject]]\nmodel = '3^4'\n";
+  const std::string expressions =
+      "[[subject]]\nexpression = 'a & (!b | !c) & d | e'\n[[subject]]\nexpression = 'a | b & c'\n";
   return {"kind = 'ordering'\nruns = 9\nstrength = 3\nfault_sizes = [3, 2, 1]\n" + models,
-          "kind = 'detection'\nruns = 5\n[[subject]]\nexpression = 'a & (!b | !c) & d | e'\n"
-          "[[subject]]\nexpression = 'a | b & c'\n",
+          "kind = 'detection'\nruns = 5\n" + expressions,
           "kind = 'completion'\nruns = 3\npercentages = [0, 50, 100]\n" + models,
           "kind = 'localization'\nruns = 5\nmasking = [0, 30]\nmax_runs = 40\n" + models,
           "kind = 'generation'\nruns = 4\n" + models};

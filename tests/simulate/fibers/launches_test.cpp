@@ -8,6 +8,8 @@ namespace tway::testing {
 namespace {
 
 TEST(StudyOnFibers, ManyRunsShareEachLaunchAndChangeNoByte) {
+  // Enough for a block for each strategy of each run.
+  runner::device().multiprocessors = 8;
   const Workspace folder;
   folder.write("s.csv", "a,b,c,d\n0,0,0,0\n0,1,1,2\n1,0,1,1\n1,1,0,*\n2,0,0,2\n2,1,1,0\n0,1,0,1\n");
   const auto launches_for = [&](int runs) {
