@@ -29,7 +29,7 @@ inline std::set<locating::Row> failing_combinations(const Model& passing, std::s
   };
   const auto extend = [&](const auto& self, Column first, std::size_t left) -> void {
     for (Column column = first; column < partial.size() && left > 0; ++column) {
-      for (Value value = 0; value < value_counts[column]; ++value) {
+      for (Value value = 0; value < static_cast<Value>(value_counts[column]); ++value) {
         partial[column] = value;
         if (oracle.can_complete(partial)) {
           self(self, column + 1, left - 1);

@@ -26,6 +26,9 @@ void check_input(const Results& results, const LocateOptions& options) {
   }
   if (options.min_support == 0) throw InputError("the minimum support must be at least 1 row");
   if (rows.width() == 0) throw InputError("the results have no parameter");
+  if (std::ranges::max(rows.value_counts) > kMaxValues) {
+    throw ResourceError(fmt::format("a parameter can have at most {} values", kMaxValues));
+  }
   if (results.outcomes.size() != rows.size()) {
     throw InputError(fmt::format("{} rows have {} outcomes", rows.size(), results.outcomes.size()));
   }
@@ -155,7 +158,7 @@ Evidence::Evidence(const Results& all_results, const LocateOptions& chosen, cons
 
   for (Column column = 0; column < width(); ++column) {
     if (!offers_choice(column)) continue;
-    for (Value value = 0; value < rows.value_counts[column]; ++value) {
+    for (Value value = 0; value < static_cast<Value>(rows.value_counts[column]); ++value) {
       const Setting setting{column, value};
       if (!is_empty(failed.holding(setting))) settings.push_back(setting);
     }

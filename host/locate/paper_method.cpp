@@ -109,7 +109,8 @@ std::vector<Row> untried_neighbours(const Evidence& evidence, Validity& validity
   if (!validity.complete(row, first_values)) return rows;
   for (Column column = 0; column < row.size() && rows.size() < limit; ++column) {
     if (!evidence.offers_choice(column)) continue;
-    for (Value value = 0; value < evidence.results.rows.value_counts[column]; ++value) {
+    for (Value value = 0; value < static_cast<Value>(evidence.results.rows.value_counts[column]);
+         ++value) {
       if (value == row[column]) continue;
       Row changed = with_settings(row, {{column, value}});
       // Result parameters follow the change.

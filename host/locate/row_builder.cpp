@@ -42,7 +42,7 @@ bool Validity::forces(const Combination& premise, const Combination& consequence
   for (const auto [column, forced] : consequence) {
     if (row[column] == forced) continue;
     if (row[column] != kUnset) return false;
-    for (Value value = 0; value < value_counts_[column]; ++value) {
+    for (Value value = 0; value < static_cast<Value>(value_counts_[column]); ++value) {
       row[column] = value;
       if (value != forced && can_complete(row)) return false;
     }
@@ -170,7 +170,8 @@ Row RowBuilder::least_seen(const RowSet& failures) {
   for (Column column = 0; column < row.size(); ++column) {
     std::size_t fewest = kNoLimit;
     std::uint64_t ties = 0;
-    for (Value value = 0; value < evidence_.results.rows.value_counts[column]; ++value) {
+    for (Value value = 0; value < static_cast<Value>(evidence_.results.rows.value_counts[column]);
+         ++value) {
       if (is_negative(column, value)) continue;
       const std::size_t seen =
           count_common(failures, evidence_.failed.holding(Setting{column, value}));

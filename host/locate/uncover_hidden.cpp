@@ -30,7 +30,8 @@ class CoverageCheck {
     RowSet narrowed;
     for (Column column = first; column < evidence.width(); ++column) {
       if (!evidence.offers_choice(column)) continue;
-      for (Value value = 0; value < evidence.results.rows.value_counts[column]; ++value) {
+      for (Value value = 0; value < static_cast<Value>(evidence.results.rows.value_counts[column]);
+           ++value) {
         spent_ += holders.size() + 8;
         if (spent_ > kStrengthWords || !inquiry_.effort.spend(holders.size())) return false;
         partial_[column] = value;

@@ -163,6 +163,7 @@ TEST(Ranking, RefusesWhatMakesNoSense) {
   EXPECT_THROW(locate(results, {.masking = std::nan("")}), InputError);
   EXPECT_THROW(locate({results.rows, {Outcome::kPass}}), InputError);
   EXPECT_THROW(locate(results_of({2, 2}, {"02 F"})), InputError);
+  EXPECT_THROW(locate(results_of({70'000}, {"0 F"})), ResourceError);
   const Model other = parse_model("A: 0, 1\n");
   EXPECT_THROW(locate(results, {.model = &other}), InputError);
   EXPECT_THROW(locate(results, {}, {.max_memory = 100}), ResourceError);
