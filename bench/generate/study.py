@@ -129,7 +129,9 @@ def finished(runs: list[Run]) -> list[str]:
 def mean_sizes(pairs: list[tuple[Run, str]]) -> list[str]:
     """Geometric means, ours and the published, over the models where both have a size."""
     both = [(run.rows, int(size)) for run, size in pairs if run.rows and size]
-    ours, theirs = (math.exp(sum(map(math.log, side)) / len(both)) for side in zip(*both, strict=True))
+    ours, theirs = (
+        math.exp(sum(map(math.log, side)) / len(both)) for side in zip(*both, strict=True)
+    )
     return [str(len(both)), f"{ours:,.1f}", f"{theirs:,.1f}", f"{ours / theirs:.3f}"]
 
 
@@ -236,18 +238,25 @@ def real_section(runs: Runs) -> str:
 
 def variable_section(data: Path, runs: Runs) -> str:
     lines = []
-    within_tsg = within_annealing = 0
+    within_tsg = five_within_annealing = 0
+    nine_within_annealing = []
     for row in read_sizes(data / "variable-strength"):
-        plain, five, nine = (runs["variable-strength", row["model"], 2, e] for e in (0, 5, 9))
+        plain, five = (runs["variable-strength", row["model"], 2, effort] for effort in (0, 5))
+        nine = runs.get(("variable-strength", row["model"], 2, 9))
         within_tsg += 0 < five.rows <= int(row["TSG"])
-        within_annealing += 0 < nine.rows <= int(row["SA"])
-        sizes = [plain.rows, five.rows, nine.rows, row["TSG"], row["SA"]]
-        lines.append([row["model"], *sizes, f"{five.cpu_seconds:.2f}", f"{nine.cpu_seconds:.1f}"])
+        five_within_annealing += 0 < five.rows <= int(row["SA"])
+        if nine:
+            nine_within_annealing.append(0 < nine.rows <= int(row["SA"]))
+        sizes = [plain.rows, five.rows, nine.rows if nine else "not run", row["TSG"], row["SA"]]
+        times = [f"{five.cpu_seconds:.2f}", f"{nine.cpu_seconds:.1f}" if nine else ""]
+        lines.append([row["model"], *sizes, *times])
     header = ["Model", "Default", "Effort 5", "Effort 9", "TSG (published)", "SA (published)"]
     return (
         f"## Variable strength\n\nEffort 5 is no larger than TSG on {within_tsg} of {len(lines)} "
-        f"configurations. Effort 9 is no larger than simulated\nannealing (SA) on "
-        f"{within_annealing}. The search ends early where it meets the lower bound.\n\n"
+        f"configurations, and no larger than simulated\nannealing (SA) on {five_within_annealing}. "
+        f"Effort 9 is no larger than SA on {sum(nine_within_annealing)} of the "
+        f"{len(nine_within_annealing)} that it was run on.\nA higher effort continues the same "
+        "search, which ends early where it meets the lower bound.\n\n"
     ) + table([*header, "Effort 5, s", "Effort 9, s"], lines)
 
 
@@ -292,13 +301,14 @@ def main() -> None:
     parser.add_argument("--results", type=Path, default=Path("results"))
     parser.add_argument("--journal", type=Path, default=Path("build/generate-study.csv"))
     parser.add_argument("--remark", default="", help="a sentence on the machine's state")
+    parser.add_argument("--quick", action="store_true", help="start no run at effort 9")
     arguments = parser.parse_args()
 
     runs = read_journal(arguments.journal)
     with tempfile.TemporaryDirectory() as scratch, arguments.journal.open("a", 1) as journal:
         output = Path(scratch) / "suite.tsv"
         for case in list_cases(arguments.data):
-            if case.key() not in runs:
+            if case.key() not in runs and not (arguments.quick and case.effort == 9):
                 run = runs[case.key()] = measure(arguments.tway, case, output)
                 print(*astuple(run), sep=",", file=journal)
         for run in measure_speed(arguments.tway, arguments.yardstick, output):

@@ -171,7 +171,8 @@ class SecondLook {
         offset += stride;
       }
     }
-    for (Value level = 0; level < gains_.size(); ++level) {
+    for (std::size_t at = 0; at < gains_.size(); ++at) {
+      const auto level = static_cast<Value>(at);
       if (gains_[level] > gains_[row[factor]] && job_.rules.can_set(row, factor, level)) {
         row[factor] = level;
       }

@@ -55,7 +55,9 @@ std::int64_t Moves::related_gain(RowIndex row, Column factor, std::size_t positi
   for (const Tally::Hole* other : related_[position]) {
     bool filled = true;
     for (std::size_t at = 0; at < other->size; ++at) {
-      filled &= (other->factors[at] == factor) | (cells[other->factors[at]] == other->levels[at]);
+      const Column own = other->factors[at];
+      const bool agrees = cells[own] == other->levels[at];
+      filled &= agrees || own == factor;
     }
     gain += filled ? tally_.weight(*other) : 0;
   }

@@ -66,7 +66,8 @@ std::vector<Factor> plain_factors(const Model& model, Part part, model::Solver& 
     factor.columns = {column};
     const bool ruled = solver.is_constrained(column);
     const auto& values = model.parameters[column].values;
-    for (Value value = 0; value < values.size(); ++value) {
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      const auto value = static_cast<Value>(at);
       const bool possible =
           start[column] != kUnset
               ? value == start[column]

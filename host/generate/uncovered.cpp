@@ -10,20 +10,20 @@
 namespace tway::generating {
 namespace {
 
-const Job& sized(const Job& job) {
+Sets list_sets_if_they_fit(const Job& job) {
   using engine::saturating_add;
   // The methods keep about twice as much for each set as the list itself does.
   const std::uint64_t per_set = engine::saturating_multiply(Sets::bytes_needed(job.problem), 3);
   const std::uint64_t bytes = saturating_add(per_set, count_combinations(job.problem) / 4);
   require_memory(bytes, "going row by row", "use --method ipog or lower the strength", job.context);
-  return job;
+  return Sets(job);
 }
 
 }  // namespace
 
 Uncovered::Uncovered(Job& job, Start start)
     : job_(job),
-      sets_(sized(job)),
+      sets_(list_sets_if_they_fit(job)),
       bits_(sets_.combinations() / 64 + 1, ~std::uint64_t{0}),
       left_in_(sets_.size()),
       open_(sets_.size()),
