@@ -27,7 +27,8 @@ double combinations_held(const Suite& suite, int strength) {
 }
 
 template <class Body>
-void add_on(const std::string& kind, const Array& array, const std::string& axes, Body body) {
+void add_on(const std::string& kind, const Array& array, const std::string& axes,
+            const Body& body) {
   add(fmt::format("{}/array={}{}", kind, array.name, axes), [=](benchmark::State& state) {
     const Suite suite = array.load();
     body(state, suite);
