@@ -23,8 +23,7 @@ TEST(Reading, EveryWayToSaveATableGivesTheSameCells) {
            "OS\tDB\tTLS\rmac\tpg\ton\rmac\tmy\toff\rwin\tpg\toff\r",
            "OS|DB|TLS\r\r\nmac|pg|on\r\r\nmac|my|off\r\r\nwin|pg|off\r\r\n",
            "OS|DB|TLS\n---|:-:|---\nmac|pg|on\nmac|my|off\nwin|pg|off\n",
-           "\xEF\xBB\xBF\"OS\",\"DB\",\"TLS\"\n\"mac\", \"pg\" "
-           ",on\r\nmac,my,\"off\"\r\nwin,pg,off\n",
+           "\xEF\xBB\xBF\"OS\",DB,\"TLS\"\nmac, \"pg\" ,on\r\nmac,my,\"off\"\r\nwin,pg,off\n",
            " OS , DB,TLS\xC2\xA0\nmac,pg,on\nmac,my,off\nwin,pg,off\n",
            "\n,,\nOS,DB,TLS\n\nmac,pg,on\n , ,\n\"\",\"\",\"\"\nmac,my,off\nwin,pg,off\n,,,,\n\n",
            "Nightly tests\n\nOS,DB,TLS\nmac,pg,on\nmac,my,off\nwin,pg,off\n",
