@@ -16,7 +16,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 # The installed library is shared, so that its users need no CUDA toolkit and none of our libraries'
-# development files. Before 1.0 a new minor version may change the interface.
+# development files. Structs may grow in a minor version, so programs are then compiled again.
 add_library(tway_shared SHARED host/include/tway/tway.hpp)
 set_target_properties(tway_shared PROPERTIES
   OUTPUT_NAME tway EXPORT_NAME tway LINKER_LANGUAGE CXX
@@ -34,7 +34,7 @@ install(DIRECTORY docs examples results TYPE DOC OPTIONAL USE_SOURCE_PERMISSIONS
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tway)
 install(EXPORT tway NAMESPACE tway:: FILE twayConfig.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(twayConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(twayConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/twayConfigVersion.cmake DESTINATION ${package_folder})
 
 # These two are written by a program that has just been built.
