@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <iterator>
 #include <numeric>
 #include <string>
 
@@ -48,8 +47,8 @@ std::string repair(const Model& model, std::span<Value> row, model::Solver& solv
     if (row[column] == kUnset || solver.can_complete(kept)) continue;
     kept[column] = kUnset;
     const ModelParameter& parameter = model.parameters[column];
-    fmt::format_to(std::back_inserter(lost), "{}{}={}", lost.empty() ? "" : ", ", parameter.name,
-                   parameter.values[row[column]].name);
+    lost += fmt::format("{}{}={}", lost.empty() ? "" : ", ", parameter.name,
+                        parameter.values[row[column]].name);
   }
   std::ranges::copy(kept, row.begin());
   return lost;
