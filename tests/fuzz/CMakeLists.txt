@@ -1,5 +1,9 @@
 option(TWAY_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cpp)
 if(NOT TWAY_FUZZ)
+  # Compiled all the same, so that they keep up with the readers and clang-tidy knows their flags.
+  add_library(tway_fuzzer_objects OBJECT ${fuzzers})
+  target_link_libraries(tway_fuzzer_objects PRIVATE tway_internal)
   return()
 endif()
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
@@ -22,7 +26,6 @@ target_link_libraries(tway_readers PUBLIC tway_internal
                       PRIVATE nlohmann_json::nlohmann_json taocpp::pegtl pugixml::pugixml ${CADICAL_LIBRARY})
 
 add_custom_target(fuzzers)
-file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cpp)
 foreach(source IN LISTS fuzzers)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
