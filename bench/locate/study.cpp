@@ -95,7 +95,7 @@ std::string processor_name() {
 std::string jhipster_section(const std::filesystem::path& file) {
   const std::clock_t began = std::clock();
   const Table table = read_table(file);
-  const locating::History history = locating::read_history({&table, 1}, "", {}, nullptr, {});
+  const locating::History history = locating::read_history({&table, 1}, {}, {}, nullptr, {});
   const Diagnosis diagnosis = locate(history.results);
   const double seconds = static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
 

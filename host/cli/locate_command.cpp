@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "cli/command.hpp"
 #include "cli/inputs.hpp"
@@ -18,20 +17,22 @@
 namespace tway::cli {
 namespace {
 
+using files::same_file;
 using locating::History;
 
-bool same_file(const std::string& a, const std::string& b) {
-  namespace fs = std::filesystem;
-  if (a.empty() || b.empty() || a == "-" || b == "-") return false;
-  std::error_code absent;
-  return fs::equivalent(a, b, absent) ||
-         fs::absolute(a).lexically_normal() == fs::absolute(b).lexically_normal();
-}
-
 OutputFormat format_by_extension(const std::string& path) {
-  const std::string extension = text::fold_case(std::filesystem::path(path).extension().string());
+  const std::string extension = files::extension(path);
   if (extension == ".json") return OutputFormat::kJson;
   return extension == ".tsv" ? OutputFormat::kTsv : OutputFormat::kCsv;
+}
+
+Options::Setter words_into(std::vector<std::string>& words) {
+  return [&words](const std::string& list) {
+    for (const std::string_view word : text::split(list, ',')) {
+      if (text::trim(word).empty()) throw InputError("a word is empty");
+      words.emplace_back(word);
+    }
+  };
 }
 
 class LocateCommand : public Command {
@@ -40,8 +41,12 @@ class LocateCommand : public Command {
     options.arguments("RESULTS", paths_,
                       "Suites with an outcome column; after them, -- COMMAND ARG...");
     options.after_dashes(command_);
-    options.text("--result", "COL", outcome_column_,
+    options.text("--result", "COL", outcome_.column,
                  "The outcome column (default: the one with words such as pass and fail)");
+    options.option("--pass", "A,B", words_into(outcome_.pass_words),
+                   "Further words for a pass in the --result column, such as 0 or green");
+    options.option("--fail", "A,B", words_into(outcome_.fail_words),
+                   "Further words for a failure there");
     options.whole("-t,--strength", options_.strength, 1, kMaxStrength,
                   "The largest combination sought (default 4)");
     options.choice<Score>(
@@ -84,7 +89,7 @@ class LocateCommand : public Command {
       search = run_search(job, history);
     }
     const std::string result =
-        json_ ? diagnosis_json(search.diagnosis, history, search.extra.outcomes.size())
+        json_ ? diagnosis_json(search.diagnosis, history, options_, search.extra.outcomes.size())
               : diagnosis_text(search.diagnosis, history, options_);
     summarize(job, search, history);
     if (search.end == SearchEnd::kInterrupted) return job.write_partial_result(result);
@@ -102,6 +107,9 @@ class LocateCommand : public Command {
   void check_usage(const Job& job) const {
     if (command_.empty() && (!save_path_.empty() || process_.timeout_seconds)) {
       throw InputError("--save and --timeout need a command: add -- COMMAND ARG... at the end");
+    }
+    if (outcome_.column.empty() && !(outcome_.pass_words.empty() && outcome_.fail_words.empty())) {
+      throw InputError("--pass and --fail need --result, to name the column with those words");
     }
     const auto is_suggested = [&](const std::string& path) {
       return same_file(path, suggest_path_);
@@ -129,7 +137,7 @@ class LocateCommand : public Command {
                                    text::count_of(saved_before_->size(), "run"), save_path_));
     }
     if (tables.empty()) throw InputError(fmt::format("{} has no results yet", save_path_));
-    return locating::read_history(tables, outcome_column_,
+    return locating::read_history(tables, outcome_,
                                   table_input_.choice(tables.front(), options_.model),
                                   options_.model, job.context);
   }
@@ -192,7 +200,7 @@ class LocateCommand : public Command {
 
   std::vector<std::string> paths_;
   std::vector<std::string> command_;
-  std::string outcome_column_;
+  locating::OutcomeChoice outcome_;
   std::string suggest_path_;
   std::string save_path_;
   bool json_ = false;

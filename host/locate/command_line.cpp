@@ -10,7 +10,7 @@
 namespace tway::locating {
 namespace {
 
-/// Braces are common in scripts, so only a near miss of a parameter that is never passed is a slip.
+/// Only a near miss of a parameter that is never passed is a slip.
 void refuse_slips(std::string_view literal, const std::vector<std::string>& not_passed) {
   for (std::size_t open = literal.find('{'); open != std::string_view::npos;
        open = literal.find('{', open + 1)) {
@@ -30,11 +30,21 @@ CommandLine::CommandLine(const std::vector<std::string>& words,
                          const std::vector<Parameter>& parameters, const Context& context)
     : parameters_(parameters) {
   std::vector<bool> is_passed(parameters.size());
-  for (const std::string& word : words) {
-    for (const Piece& piece : words_.emplace_back(parse(word))) {
-      if (piece.then_value_of) is_passed[*piece.then_value_of] = true;
+  const auto parse_all = [&](const model::NameIndex& loosely) {
+    words_.clear();
+    for (const std::string& word : words) {
+      for (const Piece& piece : words_.emplace_back(parse(word, loosely))) {
+        if (piece.then_value_of) is_passed[*piece.then_value_of] = true;
+      }
     }
+  };
+  // Braces are common in scripts, so letter case is set aside only for names not spelt exactly.
+  model::NameIndex unspelt(/*case_sensitive=*/false);
+  parse_all(unspelt);
+  for (Column column = 0; column < parameters.size(); ++column) {
+    if (!is_passed[column]) unspelt.add(parameters[column].name, column);
   }
+  parse_all(unspelt);
   std::vector<std::string> not_passed;
   for (Column column = 0; column < parameters.size(); ++column) {
     if (!is_passed[column]) not_passed.push_back(parameters[column].name);
@@ -54,22 +64,32 @@ CommandLine::CommandLine(const std::vector<std::string>& words,
   }
 }
 
-std::vector<CommandLine::Piece> CommandLine::parse(std::string_view word) const {
+std::vector<CommandLine::Piece> CommandLine::parse(std::string_view word,
+                                                   const model::NameIndex& loosely) const {
   std::vector<Piece> pieces(1);
   while (!word.empty()) {
-    const auto starts_here = [&](const Parameter& parameter) {
-      return word.front() == '{' && word.substr(1).starts_with(parameter.name) &&
-             word.substr(1 + parameter.name.size()).starts_with('}');
-    };
-    const auto named = std::ranges::find_if(parameters_, starts_here);
-    if (named == parameters_.end()) {
-      pieces.back().text += word.front();
-      word.remove_prefix(1);
-    } else {
-      pieces.back().then_value_of = named - parameters_.begin();
-      pieces.emplace_back();
-      word.remove_prefix(named->name.size() + 2);
+    std::size_t length = 1;
+    std::optional<Column> named;
+    if (word.front() == '{') {
+      const auto exact = std::ranges::find_if(parameters_, [&](const Parameter& parameter) {
+        return word.substr(1).starts_with(parameter.name + '}');
+      });
+      if (exact != parameters_.end()) {
+        named = exact - parameters_.begin();
+        length = exact->name.size() + 2;
+      } else if (const std::size_t close = word.find('}');
+                 close != word.npos && !pieces.back().text.ends_with('$')) {
+        named = loosely.find(word.substr(1, close - 1));
+        if (named) length = close + 1;
+      }
     }
+    if (named) {
+      pieces.back().then_value_of = named;
+      pieces.emplace_back();
+    } else {
+      pieces.back().text += word.front();
+    }
+    word.remove_prefix(length);
   }
   return pieces;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/names.hpp"
 #include "tway/context.hpp"
 #include "tway/suite.hpp"
 
@@ -27,7 +28,8 @@ class CommandLine {
     std::optional<Column> then_value_of;
   };
 
-  [[nodiscard]] std::vector<Piece> parse(std::string_view word) const;
+  [[nodiscard]] std::vector<Piece> parse(std::string_view word,
+                                         const model::NameIndex& loosely) const;
 
   const std::vector<Parameter>& parameters_;
   std::vector<std::vector<Piece>> words_;

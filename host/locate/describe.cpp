@@ -58,6 +58,12 @@ std::string ranking_table(const Diagnosis& diagnosis, const History& history, st
   return table;
 }
 
+bool first_cause_often_passes(const Diagnosis& diagnosis, const LocateOptions& options) {
+  if (options.score != Score::kExplain || options.masking > 0 || diagnosis.candidates.empty())
+    return false;
+  return is_unreliable(diagnosis.candidates.front().failed, diagnosis.candidates.front().passed);
+}
+
 std::string remarks_on_causes(const Diagnosis& diagnosis, const LocateOptions& options) {
   std::string remarks;
   const auto is_open = [](const Candidate& c) { return c.rival_of && !c.inseparable; };
@@ -69,8 +75,7 @@ std::string remarks_on_causes(const Diagnosis& diagnosis, const LocateOptions& o
     remarks +=
         "Ambiguous: the model ties each \"or\" to its cause, so no test can tell them apart.\n";
   }
-  if (const Candidate& first = diagnosis.candidates.front();
-      options.masking == 0 && is_unreliable(first.failed, first.passed)) {
+  if (first_cause_often_passes(diagnosis, options)) {
     remarks +=
         "Unreliable: even the first cause often passes. Failures may be masked (see --masking), or "
         "be chance.\n";
@@ -180,17 +185,18 @@ std::string diagnosis_text(const Diagnosis& diagnosis, const History& history,
 }
 
 std::string diagnosis_json(const Diagnosis& diagnosis, const History& history,
-                           std::size_t extra_runs) {
+                           const LocateOptions& options, std::size_t extra_runs) {
   std::string flaky;
   for (const auto& runs : diagnosis.flaky) {
     add_item(flaky, values_json(history.results.rows[runs.front()], history.parameters));
   }
   return fmt::format(R"({{"candidates": [{}],
- "ambiguous": {}, "extra_runs": {}, "unexplained": {}, "flaky": [{}], "leads": [{}]}}
+ "ambiguous": {}, "unreliable": {}, "extra_runs": {}, "unexplained": {},
+ "flaky": [{}], "leads": [{}]}}
 )",
                      candidates_json(diagnosis.candidates, history), diagnosis.ambiguous,
-                     extra_runs, diagnosis.unexplained, flaky,
-                     candidates_json(diagnosis.leads, history));
+                     first_cause_often_passes(diagnosis, options), extra_runs,
+                     diagnosis.unexplained, flaky, candidates_json(diagnosis.leads, history));
 }
 
 }  // namespace tway::locating

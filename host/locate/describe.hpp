@@ -20,6 +20,6 @@ std::string diagnosis_text(const Diagnosis& diagnosis, const History& history,
                            const LocateOptions& options);
 
 std::string diagnosis_json(const Diagnosis& diagnosis, const History& history,
-                           std::size_t extra_runs);
+                           const LocateOptions& options, std::size_t extra_runs);
 
 }  // namespace tway::locating

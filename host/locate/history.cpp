@@ -72,16 +72,29 @@ Column find_outcome_column(const Table& table, const std::vector<std::string>& n
       table.source()));
 }
 
-std::vector<Outcome> read_outcomes(const Table& table, Column column) {
+using OwnWords = std::map<std::string, Outcome>;
+
+OwnWords own_words(const OutcomeChoice& choice) {
+  OwnWords words;
+  for (const std::string& word : choice.pass_words) words[text::name_key(word)] = Outcome::kPass;
+  for (const std::string& word : choice.fail_words) {
+    if (words.emplace(text::name_key(word), Outcome::kFail).first->second != Outcome::kFail) {
+      throw InputError(fmt::format("{} is given to both --pass and --fail", text::quote(word)));
+    }
+  }
+  return words;
+}
+
+std::vector<Outcome> read_outcomes(const Table& table, Column column, const OwnWords& words) {
   const std::vector<std::string> cells = table.column(column);
   std::vector<Outcome> outcomes(cells.size(), Outcome::kNoVerdict);
   for (std::size_t row = 0; row < cells.size(); ++row) {
-    const auto verdict = suite::parse_verdict(cells[row]);
+    const auto own = words.empty() ? words.end() : words.find(text::name_key(cells[row]));
+    const auto verdict = own != words.end() ? own->second : suite::parse_verdict(cells[row]);
     if (!verdict) {
       throw InputError(
-          fmt::format("{}, line {}: {} in the column {} is not an outcome; write pass, fail or "
-                      "skipped, or name "
-                      "another column with --result",
+          fmt::format("{}:{}: {} in the column {} is not a known outcome; name the outcome column "
+                      "with --result, and give its words to --pass and --fail",
                       table.source(), table.line(row), text::quote(cells[row]),
                       text::quote(table.names()[column])));
     }
@@ -195,7 +208,7 @@ void drop_identifiers(History& history, const std::function<bool(const std::stri
 
 }  // namespace
 
-History read_history(std::span<const Table> tables, const std::string& outcome_column,
+History read_history(std::span<const Table> tables, const OutcomeChoice& outcome,
                      const ColumnChoice& choice, const Model* model, const Context& context) {
   History history;
   if (model != nullptr) {
@@ -209,11 +222,13 @@ History read_history(std::span<const Table> tables, const std::string& outcome_c
   for (const Table& table : tables) {
     const bool is_first = history.sources.empty();
     std::optional<Column> column = saved_outcome_column(table);
-    if (!column && !outcome_column.empty()) {
-      column = is_first ? table.require_column(outcome_column) : table.find_column(outcome_column);
+    OwnWords words;
+    if (!column && !outcome.column.empty()) {
+      column = is_first ? table.require_column(outcome.column) : table.find_column(outcome.column);
+      if (column) words = own_words(outcome);
     }
     if (!column) column = find_outcome_column(table, not_outcomes);
-    std::vector<Outcome> outcomes = read_outcomes(table, *column);
+    std::vector<Outcome> outcomes = read_outcomes(table, *column, words);
 
     ColumnChoice picked = choice;
     picked.set_aside.push_back(*column);

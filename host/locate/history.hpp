@@ -24,10 +24,17 @@ struct History {
   std::vector<Origin> origins{};
 };
 
-/// The outcome column is the one that `outcome_column` names, if not empty, or else the only one
-/// with outcome words. `choice` picks the parameters in the first table; the others must have them
-/// by name. A row that the model forbids gets a note and no verdict. `model` may be null.
-History read_history(std::span<const Table> tables, const std::string& outcome_column,
+struct OutcomeChoice {
+  /// If empty, the only column with outcome words.
+  std::string column{};
+  /// The user's own words in that column, which go before the usual ones.
+  std::vector<std::string> pass_words{};
+  std::vector<std::string> fail_words{};
+};
+
+/// `choice` picks the parameters in the first table; the others must have them by name. A row that
+/// the model forbids gets a note and no verdict. `model` may be null.
+History read_history(std::span<const Table> tables, const OutcomeChoice& outcome,
                      const ColumnChoice& choice, const Model* model, const Context& context);
 
 }  // namespace tway::locating

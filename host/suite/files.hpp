@@ -12,6 +12,9 @@ inline constexpr std::uint64_t kMaxTextBytes = std::uint64_t{256} << 20;
 /// How messages name a file that is read.
 std::string source_name(const std::string& path);
 
+/// Such as ".csv", in lower case.
+std::string extension(const std::string& path);
+
 /// Throws InputError if the file cannot be read, and ResourceError if it is over `max_bytes`.
 std::string read_bytes(const std::string& path, std::uint64_t max_bytes = kMaxTextBytes);
 
@@ -34,6 +37,9 @@ void replace_file(const std::string& path, std::string_view content);
 
 /// Throws the ResourceError that `replace_file` is sure to throw, so that no work is wasted.
 void check_writable(const std::string& path);
+
+/// Whether two paths lead to one file, which need not exist yet. "-" and "" lead to none.
+bool same_file(const std::string& a, const std::string& b);
 
 /// Whether `replace_file` would write in place, as to a device or a pipe.
 bool is_stream(const std::string& path);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 
 #include "engine/machine.hpp"
@@ -66,6 +67,10 @@ bool is_ascii(std::string_view bytes) {
 }  // namespace
 
 std::string source_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+std::string extension(const std::string& path) {
+  return text::fold_case(std::filesystem::path(path).extension().string());
+}
 
 std::string read_bytes(const std::string& path, std::uint64_t max_bytes) {
   const auto cannot_read = [&] {

@@ -79,6 +79,15 @@ bool is_stream(const std::string& path) {
          (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
+bool same_file(const std::string& a, const std::string& b) {
+  namespace fs = std::filesystem;
+  if (a.empty() || b.empty() || a == "-" || b == "-") return false;
+  std::error_code absent;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(a, absent), absent);
+  return fs::equivalent(a, b, absent) ||
+         (!resolved.empty() && resolved == fs::weakly_canonical(fs::absolute(b, absent), absent));
+}
+
 void check_writable(const std::string& path) {
   if (is_stream(path)) return;
   const fs::path target = follow_links(path);

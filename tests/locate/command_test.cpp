@@ -153,7 +153,7 @@ TEST_F(LocateCommand, SaysPlainlyWhenThereIsNothingToRank) {
 
 TEST_F(LocateCommand, NamesTheCauseOfBadInput) {
   expect_refusal(run_on("A,Run\nx,pass\ny,fail\nx,wobbly\n"),
-                 "line 4: \"wobbly\" in the column \"Run\"");
+                 ":4: \"wobbly\" in the column \"Run\"");
   expect_refusal(run_on("A,B\nx,y\nz,y\n"), "no column holds outcomes");
   expect_refusal(run_on("Reply,Result\nok,pass\nfail,fail\n"), "name it with --result");
   expect_refusal(run_on("Reply,Result\nok,pass\nfail,wobbly\n"), "name it with --result");
@@ -164,6 +164,20 @@ TEST_F(LocateCommand, NamesTheCauseOfBadInput) {
   expect_refusal(run_on("A,result (tway v2)\nx,pass\n"), "another version");
   EXPECT_THAT(run_on("Status,Test\nok,pass\nfail,fail\n", {"--result", "Test"}).out,
               HasSubstr("Status=fail"));
+}
+
+TEST_F(LocateCommand, TakesTheUsersOwnOutcomeWords) {
+  const std::string table = "A,B,Exit\nx,u,0\ny,u,1\nx,v,Green\ny,v,139\nz,v,skipped\nz,u,ok\n";
+  const ProgramResult result =
+      run_on(table, {"--result", "exit", "--pass", "0,green", "--fail", "1, 139"});
+  EXPECT_THAT(result.out, HasSubstr("A=y\n")) << result;
+  EXPECT_THAT(result.err, HasSubstr("2 failed, 3 passed, 1 gave no evidence"));
+  expect_refusal(run_on(table, {"--result", "Exit", "--pass", "0,green", "--fail", "1"}),
+                 ":5: \"139\"");
+  expect_refusal(run_on(table, {"--pass", "0"}), "need --result");
+  expect_refusal(run_on(table, {"--result", "Exit", "--pass", "0,"}), "a word is empty");
+  expect_refusal(run_on(table, {"--result", "Exit", "--pass", "red", "--fail", "RED"}),
+                 "both --pass and --fail");
 }
 
 TEST_F(LocateCommand, ATableWithoutAHeaderTakesTheModelsNames) {
@@ -179,6 +193,9 @@ TEST_F(LocateCommand, WarnsIfEvenTheFirstCauseOftenPasses) {
     table += fmt::format("x,{0},pass\ny,{0},{1}\n", b, b % 3 == 0 ? "pass" : "fail");
   EXPECT_THAT(run_on(table).out, HasSubstr("A=y\nUnreliable"));
   EXPECT_THAT(run_on(table, {"--masking", "0.3"}).out, Not(HasSubstr("Unreliable")));
+  folder.write("often.csv", table);
+  EXPECT_EQ(json_of({"often.csv"})["unreliable"], true);
+  EXPECT_EQ(json_of({"often.csv", "--masking", "0.3"})["unreliable"], false);
 }
 
 TEST_F(LocateCommand, LeavesOutRowsThatTheModelForbids) {
@@ -296,6 +313,15 @@ TEST_F(LocateCommand, RefusesACommandThatCannotWork) {
   expect_refusal(with({"true", "{Arch}", "{Aloc}"}), "did you mean \"Alloc\"");
   EXPECT_THAT(with({"true", "{Arch}", "{print}", "{}"}).err,
               HasSubstr("not told the value of \"Alloc\""));
+}
+
+TEST_F(LocateCommand, ANameInTheCommandMatchesInAnyLetterCase) {
+  const ProgramResult result = run_on("Os,Print,Result\nbsd,1,fail\nmac,2,pass\n",
+                                      {"--max-runs", "1", "--", "sh", "-c", R"(echo "$@" >seen)",
+                                       "sh", "{ OS }", "${os}", "{Print}", "{print}"});
+  EXPECT_EQ(result.exit_code, 0) << result;
+  EXPECT_THAT(folder.read("seen"),
+              ::testing::MatchesRegex("(bsd|mac) [$][{]os[}] [12] [{]print[}]\n"));
 }
 
 TEST_F(LocateCommand, AValueReachesTheCommandAsOneArgument) {
