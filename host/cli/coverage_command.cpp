@@ -37,8 +37,7 @@ bool meets(const Share& share, std::uint64_t minimum) {
 
 std::string describe(const Share& share) {
   return fmt::format("{} of {} ({}%)", text::with_commas(share.covered),
-                     text::count_of(share.total, "combination"),
-                     format_percent(share.percent(), 2));
+                     text::count_of(share.total, "combination"), text::percent(share.percent(), 2));
 }
 
 std::string row_numbers(const std::vector<RowIndex>& rows) {
@@ -56,10 +55,10 @@ std::string as_text(const Coverage& coverage, const LoadedSuite& loaded) {
   out += '\n';
   out += fmt::format(kLine, "Strength", "Covered", "Total", "Percent", "APCC");
   for (const StrengthCoverage& each : coverage.strengths) {
-    out += fmt::format(kLine, each.strength, text::with_commas(each.share.covered),
-                       text::with_commas(each.share.total),
-                       format_percent(each.share.percent(), 2) + "%",
-                       fmt::format("{:.2f}", each.apcc));
+    out +=
+        fmt::format(kLine, each.strength, text::with_commas(each.share.covered),
+                    text::with_commas(each.share.total),
+                    text::percent(each.share.percent(), 2) + "%", fmt::format("{:.2f}", each.apcc));
   }
   out += fmt::format("\nRequired: {}\n", describe(coverage.required));
   if (!loaded.model) {

@@ -69,14 +69,12 @@ class GenerateCommand : public Command {
     const Model model = model_input_.read_main(job, model_path_);
     const std::optional<generating::Sheet> given = read_given(job, model);
     if (!require_path_.empty()) {
-      const Table table = read_side_table(job, require_path_);
+      const Table table = read_side_table(job, require_path_, parameter_names(model));
       const ColumnChoice choice = TableInput().choice(table, &model);
       options_.require = generating::bind_sheet(model, table, choice, false, job.context).suite;
     }
     options_.seed = job.seed.value_or(0);
-    if (!format_ && (job.output.ends_with(".csv") || job.output.ends_with(".json"))) {
-      job.console.note("the output is tab-separated whatever its name; --format changes that");
-    }
+    if (!format_) job.note_misnamed_output(TableFormat::kTsv, "tab-separated");
 
     const Generated made = generate(model, options_, job.context);
     const std::string text = generating::format_rows(model, made.rows, given ? &*given : nullptr,

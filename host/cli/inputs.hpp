@@ -21,7 +21,7 @@ class TableInput {
   /// The command's main table, which --input-format, --separator and --no-header describe.
   [[nodiscard]] Table read(Job& job, const std::string& path) const;
   /// Some of the main table's rows or columns, to which --separator and --no-header apply too.
-  [[nodiscard]] Table read_excerpt(Job& job, const std::string& path) const;
+  [[nodiscard]] Table read_excerpt(Job& job, const std::string& path, const Table& main) const;
   /// The choice that the options make, and the model if there is one.
   [[nodiscard]] ColumnChoice choice(const Table& table, const Model* model = nullptr) const;
 
@@ -31,8 +31,11 @@ class TableInput {
   std::optional<bool> header_;
 };
 
+std::vector<std::string> parameter_names(const Model& model);
+
 /// A table beside the main one, such as a fault matrix. Only --encoding applies to it.
-Table read_side_table(Job& job, const std::string& path);
+Table read_side_table(Job& job, const std::string& path,
+                      std::vector<std::string> expected_names = {});
 
 /// --model, and how to read one: --model-format, PICT's separators, --lenient and so on.
 class ModelInput {

@@ -50,6 +50,16 @@ void Job::claim_input(const std::string& path) {
   }
 }
 
+void Job::note_misnamed_output(TableFormat format, std::string_view described) {
+  const std::string named = files::extension(output);
+  if ((named == ".csv" && format != TableFormat::kCsv) ||
+      (named == ".tsv" && format != TableFormat::kTsv) ||
+      (named == ".json" && format != TableFormat::kJson)) {
+    console.note(
+        fmt::format("the output is {} whatever its name; --format changes that", described));
+  }
+}
+
 void Job::write_result(std::string_view result) {
   console.clear_progress();
   files::replace_file(output, result);

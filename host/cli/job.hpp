@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "tway/context.hpp"
+#include "tway/table.hpp"
 
 namespace tway::cli {
 
@@ -34,6 +35,8 @@ class Job {
   /// Refuses a second use of standard input.
   void claim_input(const std::string& path);
 
+  /// Says so if the -o file is named like another format than the one it gets.
+  void note_misnamed_output(TableFormat format, std::string_view described);
   /// To standard output, or to the -o file, which is replaced only once the new one is whole.
   void write_result(std::string_view result);
   /// After Ctrl-C: to standard output or FILE.partial, with a note. Returns the exit code.

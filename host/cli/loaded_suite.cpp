@@ -3,24 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <filesystem>
 
 #include "suite/files.hpp"
 #include "suite/text.hpp"
 #include "tway/errors.hpp"
 
 namespace tway::cli {
-namespace {
-
-bool same_file(const std::string& a, const std::string& b) {
-  namespace fs = std::filesystem;
-  std::error_code ignored;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(a, ignored), ignored);
-  return !resolved.empty() && resolved == fs::weakly_canonical(fs::absolute(b, ignored), ignored);
-}
-
-}  // namespace
 
 std::string LoadedSuite::describe() const {
   std::string facts = fmt::format("{}, {}", text::count_of(table.size(), "row"),
@@ -50,14 +38,10 @@ LoadedSuite load_suite(Job& job, const std::string& path, const TableInput& tabl
   return loaded;
 }
 
-std::string format_percent(double percent, int decimals) {
-  const double highest = percent < 100 ? 100 - std::pow(10.0, -decimals) : 100;
-  return fmt::format("{:.{}f}", std::min(percent, highest), decimals);
-}
-
 void check_report_path(const Job& job, const std::string& report, const std::string& suite) {
   if (report.empty()) return;
-  if (same_file(report, job.output) || (suite != "-" && same_file(report, suite))) {
+  if (report == job.output || files::same_file(report, job.output) ||
+      files::same_file(report, suite)) {
     throw InputError("--report needs a file of its own");
   }
   files::check_writable(report);

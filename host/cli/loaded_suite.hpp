@@ -25,9 +25,6 @@ struct LoadedSuite {
 LoadedSuite load_suite(Job& job, const std::string& path, const TableInput& tables,
                        const ModelInput& models, const std::string& cost_column = "");
 
-/// Never "100" for less than all.
-std::string format_percent(double percent, int decimals);
-
 /// Refuses a --report file that cannot be written, or that would replace the result or the suite.
 void check_report_path(const Job& job, const std::string& report, const std::string& suite);
 

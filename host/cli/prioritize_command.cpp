@@ -38,14 +38,8 @@ std::vector<AddedColumn> annotation_columns(const Ordering& ordering) {
     });
   }
   add("wasd", [&](std::size_t at) { return fmt::format("{:.6g}", figures.wasd[at]); });
-  add("coverage", [&](std::size_t at) { return format_percent(figures.coverage[at], 4); });
+  add("coverage", [&](std::size_t at) { return text::percent(figures.coverage[at], 4); });
   return columns;
-}
-
-bool names_other_format(std::string_view path, TableFormat format) {
-  return (path.ends_with(".csv") && format != TableFormat::kCsv) ||
-         (path.ends_with(".tsv") && format != TableFormat::kTsv) ||
-         (path.ends_with(".json") && format != TableFormat::kJson);
 }
 
 class PrioritizeCommand : public Command {
@@ -98,10 +92,8 @@ class PrioritizeCommand : public Command {
     check_report_path(job, report_, path_);
     const LoadedSuite loaded = load_suite(job, path_, tables_, models_, cost_);
     complete_request(job, loaded);
-    if (format_ == OutputFormat::kSame && names_other_format(job.output, loaded.table.format())) {
-      job.console.note(
-          "the output has the input's format whatever its name; --format changes that");
-    }
+    if (format_ == OutputFormat::kSame)
+      job.note_misnamed_output(loaded.table.format(), "in the input's format");
 
     const Ordering ordering = prioritize(loaded.suite, request_, job.context);
     const std::string result = format_table(
@@ -129,11 +121,13 @@ class PrioritizeCommand : public Command {
     suite::RowMatcher matcher(loaded.table, loaded.parameters, loaded.suite, loaded.choice,
                               job.context);
     if (!done_.empty()) {
-      suite::DoneRows done = matcher.take_done(tables_.read_excerpt(job, done_));
+      suite::DoneRows done = matcher.take_done(tables_.read_excerpt(job, done_, loaded.table));
       request_.done = std::move(done.rows);
       request_.done_elsewhere = std::move(done.elsewhere);
     }
-    if (!first_.empty()) request_.first = matcher.take_first(tables_.read_excerpt(job, first_));
+    if (!first_.empty()) {
+      request_.first = matcher.take_first(tables_.read_excerpt(job, first_, loaded.table));
+    }
   }
 
   void summarize(Job& job, const LoadedSuite& loaded, const Ordering& ordering) const {

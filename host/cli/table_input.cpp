@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "cli/inputs.hpp"
 #include "cli/interrupt.hpp"
 #include "suite/text.hpp"
@@ -62,8 +65,8 @@ Table TableInput::read(Job& job, const std::string& path) const {
                     {table_format(job.input_format), job.separator, job.encoding, header_});
 }
 
-Table TableInput::read_excerpt(Job& job, const std::string& path) const {
-  return read_input(job, path, {std::nullopt, job.separator, job.encoding, header_});
+Table TableInput::read_excerpt(Job& job, const std::string& path, const Table& main) const {
+  return read_input(job, path, {std::nullopt, job.separator, job.encoding, header_, main.names()});
 }
 
 ColumnChoice TableInput::choice(const Table& table, const Model* model) const {
@@ -75,16 +78,20 @@ ColumnChoice TableInput::choice(const Table& table, const Model* model) const {
   for (const std::string& list : unset_) {
     for (const std::string_view cell : text::split(list, ',')) choice.unset.emplace_back(cell);
   }
-  if (model != nullptr) {
-    for (const ModelParameter& parameter : model->parameters) {
-      choice.model_names.push_back(parameter.name);
-    }
-  }
+  if (model != nullptr) choice.model_names = parameter_names(*model);
   return choice;
 }
 
-Table read_side_table(Job& job, const std::string& path) {
-  return read_input(job, path, {.encoding = job.encoding, .header = true});
+std::vector<std::string> parameter_names(const Model& model) {
+  std::vector<std::string> names(model.parameters.size());
+  std::ranges::transform(model.parameters, names.begin(), &ModelParameter::name);
+  return names;
+}
+
+Table read_side_table(Job& job, const std::string& path, std::vector<std::string> expected_names) {
+  return read_input(
+      job, path,
+      {.encoding = job.encoding, .header = true, .expected_names = std::move(expected_names)});
 }
 
 }  // namespace tway::cli

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <span>
 
 #include "suite/records.hpp"
@@ -53,8 +54,9 @@ std::vector<ScannedRecord> sample_records(std::string_view text, Dialect dialect
 
 struct Fit {
   std::size_t width = 1;
-  /// How many records have it.
+  /// How many records have it, and the lines that they span.
   std::size_t records = 0;
+  std::size_t lines = 0;
 };
 
 /// The commonest width above 1, leaving leading comments aside.
@@ -62,13 +64,16 @@ Fit commonest_width(std::span<const ScannedRecord> sample) {
   const auto first = std::ranges::find_if(
       sample, [](const ScannedRecord& record) { return !may_be_comment(record.text); });
   if (first != sample.end()) sample = {first, sample.end()};
-  std::map<std::size_t, std::size_t> records_by_width;
+  std::map<std::size_t, Fit> fits;
   for (const ScannedRecord& record : sample) {
-    if (record.width > 1 && record.fault == QuoteFault::kNone) ++records_by_width[record.width];
+    if (record.width == 1 || record.fault != QuoteFault::kNone) continue;
+    Fit& fit = fits.try_emplace(record.width, Fit{record.width}).first->second;
+    ++fit.records;
+    fit.lines += 1 + std::ranges::count(record.text, '\n');
   }
   Fit best;
-  for (const auto& [width, records] : records_by_width) {
-    if (records >= best.records) best = {width, records};
+  for (const auto& [width, fit] : fits) {
+    if (fit.records >= best.records) best = fit;
   }
   return best;
 }
@@ -109,6 +114,8 @@ class Sample {
   [[nodiscard]] std::size_t width() const { return width_; }
   const ScannedRecord& operator[](std::size_t at) const { return records_[at]; }
   [[nodiscard]] bool fits(std::size_t at) const { return cells_[at].size() == width_; }
+
+  [[nodiscard]] const std::vector<std::string>& cells(std::size_t at) const { return cells_[at]; }
 
   [[nodiscard]] std::size_t filled(std::size_t at) const {
     return std::ranges::count_if(cells_[at], [](const std::string& cell) { return !cell.empty(); });
@@ -176,6 +183,26 @@ std::size_t find_header(const Sample& sample, std::size_t first) {
   return at < sample.size() ? at : first;
 }
 
+/// The header of a single column: the first line with an expected name, if it has no other cell
+/// and no line below has more.
+std::optional<std::size_t> find_lone_name(const Sample& sample, std::size_t first,
+                                          std::span<const std::string> expected) {
+  if (expected.empty() || sample.cells(sample.size() - 1).size() > 1) return std::nullopt;
+  std::set<std::string> keys;
+  for (const std::string& name : expected) keys.insert(text::name_key(name));
+  std::size_t top = sample.size();
+  while (top > first && sample.cells(top - 1).size() == 1) --top;
+  for (std::size_t at = first; at < sample.size(); ++at) {
+    const auto is_expected = [&](const std::string& cell) {
+      return !cell.empty() && keys.contains(text::name_key(cell));
+    };
+    if (std::ranges::any_of(sample.cells(at), is_expected)) {
+      return at >= top ? std::optional(at) : std::nullopt;
+    }
+  }
+  return std::nullopt;
+}
+
 /// A line of units, or a title that happens to be as wide as the table, shows as the one row
 /// that shares no value with another.
 bool has_stray_second_line(const Sample& sample, std::size_t header) {
@@ -196,8 +223,9 @@ char choose_separator(const Layout& layout, bool allow_tab) {
   if (const auto stated = stated_separator(RecordScanner(layout.text, {',', false}).next().text)) {
     return *stated;
   }
+  // Lines count, not records: a wrong separator makes a record of each line in a quoted cell.
   const auto lines_split = [&](char separator, bool quoting) {
-    return commonest_width(sample_records(layout.text, {separator, quoting})).records;
+    return commonest_width(sample_records(layout.text, {separator, quoting})).lines;
   };
   const std::size_t tabs =
       allow_tab ? std::max(lines_split('\t', false), lines_split('\t', true)) : 0;
@@ -216,7 +244,8 @@ char choose_separator(const Layout& layout, bool allow_tab) {
   return semicolons == most ? ';' : ',';
 }
 
-Head find_head(const Layout& layout, Dialect dialect, std::optional<bool> header) {
+Head find_head(const Layout& layout, Dialect dialect, const ReadOptions& options) {
+  const std::optional<bool> header = options.header;
   const Sample sample(layout, dialect);
   std::size_t first = 0;
   while (first < sample.size() && is_comment(sample, first)) ++first;
@@ -226,7 +255,8 @@ Head find_head(const Layout& layout, Dialect dialect, std::optional<bool> header
   }
   std::size_t start = first;
   if (header.value_or(true)) {
-    start = find_header(sample, first);
+    start =
+        find_lone_name(sample, first, options.expected_names).value_or(find_header(sample, first));
   } else {
     while (start + 1 < sample.size() && sample[start].width == 1 && sample.width() > 2) ++start;
   }

@@ -22,7 +22,7 @@ struct Head {
   std::vector<std::string> notes{};
 };
 
-/// Passes over comments and titles. `header` is as in ReadOptions.
-Head find_head(const Layout& layout, Dialect dialect, std::optional<bool> header);
+/// Passes over comments and titles.
+Head find_head(const Layout& layout, Dialect dialect, const ReadOptions& options);
 
 }  // namespace tway::suite

@@ -39,7 +39,7 @@ bool is_rule(std::string_view line) {
 
 Reading try_reading(Layout& layout, Dialect dialect, const ReadOptions& options,
                     const Context& context) {
-  Reading reading{dialect, find_head(layout, dialect, options.header)};
+  Reading reading{dialect, find_head(layout, dialect, options)};
   RecordScanner scanner(layout.text, dialect);
   CellSplitter splitter(dialect);
   do {

@@ -109,7 +109,7 @@ Table parse_table(std::string bytes, std::string source, const ReadOptions& opti
 
   std::optional<TableFormat> format = options.format;
   if (!format && !options.separator) {
-    format = layout->source.ends_with(".json") || suite::looks_like_json(layout->text)
+    format = files::extension(layout->source) == ".json" || suite::looks_like_json(layout->text)
                  ? TableFormat::kJson
                  : suite::array_format(layout->text);
   }

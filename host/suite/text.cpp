@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <clocale>
+#include <cmath>
 #include <cwctype>
 #include <numeric>
 
@@ -184,6 +185,11 @@ std::optional<std::string> closest(std::string_view word, std::span<const std::s
 std::string did_you_mean(std::string_view word, std::span<const std::string> candidates) {
   const auto meant = closest(word, candidates);
   return meant ? fmt::format("; did you mean {}?", quote(*meant)) : "";
+}
+
+std::string percent(double percent, int decimals) {
+  const double highest = percent < 100 ? 100 - std::pow(10.0, -decimals) : 100;
+  return fmt::format("{:.{}f}", std::min(percent, highest), decimals);
 }
 
 std::string json_string(std::string_view text) {

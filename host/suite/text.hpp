@@ -41,6 +41,8 @@ std::string quote_list(std::span<const std::string> items, std::size_t at_most =
 /// Such as "1 row" or "26,256 rows".
 std::string count_of(std::uint64_t count, std::string_view noun);
 std::string with_commas(std::uint64_t number);
+/// Never "100" for less than all.
+std::string percent(double percent, int decimals);
 
 /// The candidate that `word` is most likely a slip for, if any is close.
 std::optional<std::string> closest(std::string_view word, std::span<const std::string> candidates);

@@ -103,6 +103,9 @@ TEST_F(Prioritize, FirstRowsCountTowardTheLimitAndDoneRowsDoNot) {
   EXPECT_THAT(order_of({"paper.csv", "--done", "done.csv", "--first", "first.csv", "--limit", "2"}),
               ::testing::MatchesRegex("7 [2-8]"));
   // Row 1 holds only what the row from elsewhere holds.
+  folder.write("done.csv", "Run last night\n\nID\nb\n");
+  EXPECT_EQ(order_of({"-", "--ignore", "id", "--done", "done.csv"}, "id,p\na,x\nb,y\nc,z\n"),
+            "1 3");
   folder.write("done.csv", "a,b,c\nx,p,new\n");
   EXPECT_EQ(order_of({"-", "--done", "done.csv"}, "a,b,c\nx,p,*\ny,q,*\n*,*,old\n"), "2 3 1");
 }

@@ -97,8 +97,9 @@ TEST_F(Failures, GiveOneMessageAndLeaveTheOutputAsItWas) {
 TEST_F(Failures, AFullDiskLeavesTheOldFileAndNoOther) {
   folder.write("big.csv", random_suite(500, 4, 3));
   folder.write("results/out", "precious");
+  // The limit holds for every file, and clang's OpenMP runtime makes one of 1,024 bytes.
   const ProgramResult result =
-      folder.run({"prioritize", "big.csv", "-q", "-o", "results/out"}, {.file_size_limit = 1000});
+      folder.run({"prioritize", "big.csv", "-q", "-o", "results/out"}, {.file_size_limit = 2000});
   EXPECT_EQ(result.exit_code, 3);
   EXPECT_THAT(result.err, StartsWith("tway: results/out: cannot write it"));
   EXPECT_EQ(folder.read("results/out"), "precious");

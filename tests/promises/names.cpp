@@ -48,7 +48,9 @@ void tables() {
       TableFormat::kTorresJimenez);
   use(OutputFormat::kSame, OutputFormat::kCsv, OutputFormat::kTsv, OutputFormat::kJson,
       OutputFormat::kIndex);
-  use(ReadOptions{.format = {}, .separator = {}, .encoding = {}, .header = {}},
+  use(
+      ReadOptions{
+          .format = {}, .separator = {}, .encoding = {}, .header = {}, .expected_names = {}},
       AddedColumn{.name = {}, .cells = {}});
   use(ColumnChoice{.columns = {}, .ignore = {}, .model_names = {}, .set_aside = {}, .unset = {}});
   use(&Table::source, &Table::format, &Table::names, &Table::width, &Table::size, &Table::line,

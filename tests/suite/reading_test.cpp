@@ -58,6 +58,18 @@ TEST(Reading, WhatIsPassedOverGetsANoteUnlessItIsAComment) {
   EXPECT_THAT(repeated.text, HasSubstr("header comes again"));
 }
 
+TEST(Reading, ExpectedNamesTellTheHeaderOfOneColumnFromItsTitle) {
+  const ReadOptions options{.expected_names = {"Browser", "ID"}};
+  for (const std::string title : {"", "Run last night\n", "Monday, 3 May\n\nSmoke tests\n"}) {
+    EXPECT_EQ(grid_of(table_of(title + " id\nT1\nBrowser\n", options)),
+              (Grid{{"id"}, {"T1"}, {"Browser"}}))
+        << title;
+  }
+  EXPECT_EQ(grid_of(table_of("T1\nT2\n", options)), (Grid{{"T1"}, {"T2"}}));
+  EXPECT_EQ(grid_of(table_of("Browser\nID,Os\nT1,mac\n", options)),
+            (Grid{{"ID", "Os"}, {"T1", "mac"}}));
+}
+
 TEST(Reading, QuotedCellsHoldSeparatorsQuotesAndLines) {
   const Table table =
       table_of("a,b\r\n\"1,5\",\"say \"\"hi\"\"\"\r\n\"x\r\ny\",5\" disk\r\n0001,2.10\r\n");
@@ -70,6 +82,12 @@ TEST(Reading, QuotedCellsHoldSeparatorsQuotesAndLines) {
 TEST(Reading, DecimalCommasDoNotMakeTheCommaTheSeparator) {
   EXPECT_EQ(table_of("a;b\n1,5;2,5\n3,5;4,5\n").row(1), (Strings{"3,5", "4,5"}));
   EXPECT_EQ(table_of("a, b\tc\n1, 2\t3\n").row(0), (Strings{"1, 2", "3"}));
+}
+
+TEST(Reading, CommasInACellOfManyLinesDoNotMakeTheCommaTheSeparator) {
+  const std::string steps = "open, wait\nlog in, wait\npay, wait";
+  EXPECT_EQ(grid_of(table_of("os;steps\nmac;\"" + steps + "\"\n")),
+            (Grid{{"os", "steps"}, {"mac", steps}}));
 }
 
 TEST(Reading, TwoEquallyGoodSeparatorsAreRefused) {
@@ -225,7 +243,8 @@ TEST(Reading, RandomTablesSurviveSavingMovingAndConverting) {
                           "\r\n", "é", "語", "#", "=", "|", "\\"};
   Random random(1);
   for (int round = 0; round < 600; ++round) {
-    Grid grid(2 + random.below(8), Strings(2 + random.below(4)));
+    const std::size_t height = 2 + random.below(8);
+    Grid grid(height, Strings(2 + random.below(4)));
     for (std::size_t column = 0; column < grid[0].size(); ++column) {
       grid[0][column] = "name" + std::to_string(column);
       for (std::size_t row = 1; row < grid.size(); ++row) {

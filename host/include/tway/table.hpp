@@ -30,6 +30,8 @@ struct ReadOptions {
   std::string encoding{};
   /// Left out, there is a header, but one that looks like a row of values is an error.
   std::optional<bool> header{};
+  /// Names that the header may hold. In a file of one column, only they tell it from a title.
+  std::vector<std::string> expected_names{};
 };
 
 /// A file of rows. It keeps the file's text, so that rows can be moved without changing them.
