@@ -75,13 +75,4 @@ Measurement measure_orders(const Subject& subject, int strength,
   return measured;
 }
 
-Share required_coverage(const Subject& subject, int strength, const Context& context) {
-  Share share;
-  for (const engine::Layer& layer : subject.required_layers(strength)) {
-    share.covered += count_covered(subject, layer, given_order(subject.size()), context);
-    share.total += subject.total(layer, context);
-  }
-  return share;
-}
-
 }  // namespace tway::measure

@@ -76,9 +76,6 @@ int choose_strength(const Subject& subject, std::optional<int> asked, const Cont
 /// Whether a strength above 2 is small enough to be chosen unasked.
 bool may_choose(const Subject& subject, int strength);
 
-/// What all the rows cover of the base strength and the model's groups.
-Share required_coverage(const Subject& subject, int strength, const Context& context);
-
 /// 0, 1, ..., count - 1.
 std::vector<RowIndex> given_order(std::size_t count);
 

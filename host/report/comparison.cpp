@@ -53,9 +53,7 @@ std::string align(std::span<const Cells> lines) {
 }  // namespace
 
 std::string format_percent(const Share& share) {
-  constexpr double kAlmostAll = 99.9;
-  if (share.covered == share.total) return "100%";
-  return fmt::format("{:.1f}%", std::min(share.percent(), kAlmostAll));
+  return share.covered == share.total ? "100%" : text::percent(share.percent(), 1) + "%";
 }
 
 Table comparison_table(const Comparison& comparison) {

@@ -58,7 +58,7 @@ json describe(const Axis& axis, const Chart& chart, double Point::* coordinate) 
 
 /// The form that page.js reads.
 std::string describe(const Chart& chart) {
-  constexpr std::array kKinds{"line", "bar", "scatter"};
+  constexpr std::array kKinds{"line", "bar"};
   json all_series = json::array();
   for (const Series& series : chart.series) {
     json points = json::array();

@@ -27,7 +27,7 @@ struct Axis {
 };
 
 struct Chart {
-  enum class Kind { kLine, kBar, kScatter };
+  enum class Kind { kLine, kBar };
   Kind kind = Kind::kLine;
   std::string title{};
   Axis x{};

@@ -50,7 +50,7 @@
       borderWidth: chart.kind === "line" ? 2 : 0,
       // Dashes keep curves visible where they coincide.
       borderDash: dashes[at % dashes.length],
-      pointRadius: chart.kind === "scatter" ? 3.5 : data.length <= 25 ? 2.5 : 0,
+      pointRadius: data.length <= 25 ? 2.5 : 0,
       maxBarThickness: 48,
       clip: 6,
     };

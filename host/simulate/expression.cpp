@@ -117,17 +117,6 @@ Expression parse_expression(std::string_view text) {
   return expression;
 }
 
-std::string to_text(std::span<const Token> tokens, std::span<const std::string> variables) {
-  constexpr auto kTexts =
-      std::to_array<std::string_view>({"", "0", "1", "!", " & ", " | ", "(", ")"});
-  std::string text;
-  for (const Token token : tokens) {
-    text += token.symbol == Symbol::kVariable ? variables[token.variable]
-                                              : kTexts[static_cast<std::size_t>(token.symbol)];
-  }
-  return text;
-}
-
 // Dijkstra's shunting yard.
 Formula::Formula(std::span<const Token> tokens) {
   Tokens waiting;

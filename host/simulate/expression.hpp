@@ -34,8 +34,6 @@ struct Expression {
 /// NOT binds tightest, then AND, then OR. Throws InputError with the cause alone.
 Expression parse_expression(std::string_view text);
 
-std::string to_text(std::span<const Token> tokens, std::span<const std::string> variables);
-
 /// An expression in postfix order, ready to evaluate.
 class Formula {
  public:

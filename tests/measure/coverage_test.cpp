@@ -116,8 +116,13 @@ TEST(Coverage, OfRowsInAModelsCodesEqualsBruteForce) {
     test.measured = test.world.rows;
     const Rows rows = model::bind_suite(*test.world.model, test.world.suite).rows;
     const measure::Subject subject(*test.world.model, rows, {});
-    ASSERT_EQ(measure::required_coverage(subject, test.base, {}), test.share(test.required_sets()))
-        << "seed " << seed;
+    Share share;
+    for (const engine::Layer& layer : subject.required_layers(test.base)) {
+      share.covered +=
+          measure::count_covered(subject, layer, measure::given_order(rows.size()), {});
+      share.total += subject.total(layer, {});
+    }
+    ASSERT_EQ(share, test.share(test.required_sets())) << "seed " << seed;
   }
 }
 

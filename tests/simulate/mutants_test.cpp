@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
+
 #include "engine/random.hpp"
 #include "tway/errors.hpp"
 
@@ -12,6 +14,17 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::ThrowsMessage;
+
+std::string to_text(std::span<const Token> tokens, std::span<const std::string> variables) {
+  constexpr auto kTexts =
+      std::to_array<std::string_view>({"", "0", "1", "!", " & ", " | ", "(", ")"});
+  std::string text;
+  for (const Token token : tokens) {
+    text += token.symbol == Symbol::kVariable ? variables[token.variable]
+                                              : kTexts[static_cast<std::size_t>(token.symbol)];
+  }
+  return text;
+}
 
 std::vector<std::string> mutants_of(std::string_view text, Mutation mutation) {
   const Expression expression = parse_expression(text);
