@@ -238,24 +238,21 @@ def real_section(runs: Runs) -> str:
 
 def variable_section(data: Path, runs: Runs) -> str:
     lines = []
-    within_tsg = five_within_annealing = 0
-    nine_within_annealing = []
+    within_tsg = five_within_annealing = nine_within_annealing = 0
     for row in read_sizes(data / "variable-strength"):
-        plain, five = (runs["variable-strength", row["model"], 2, effort] for effort in (0, 5))
-        nine = runs.get(("variable-strength", row["model"], 2, 9))
+        plain, five, nine = (runs["variable-strength", row["model"], 2, e] for e in (0, 5, 9))
         within_tsg += 0 < five.rows <= int(row["TSG"])
         five_within_annealing += 0 < five.rows <= int(row["SA"])
-        if nine:
-            nine_within_annealing.append(0 < nine.rows <= int(row["SA"]))
-        sizes = [plain.rows, five.rows, nine.rows if nine else "not run", row["TSG"], row["SA"]]
-        times = [f"{five.cpu_seconds:.2f}", f"{nine.cpu_seconds:.1f}" if nine else ""]
+        nine_within_annealing += 0 < nine.rows <= int(row["SA"])
+        sizes = [plain.rows, five.rows, nine.rows, row["TSG"], row["SA"]]
+        times = [f"{five.cpu_seconds:.2f}", f"{nine.cpu_seconds:.1f}"]
         lines.append([row["model"], *sizes, *times])
     header = ["Model", "Default", "Effort 5", "Effort 9", "TSG (published)", "SA (published)"]
     return (
         f"## Variable strength\n\nEffort 5 is no larger than TSG on {within_tsg} of {len(lines)} "
         f"configurations, and no larger than simulated\nannealing (SA) on {five_within_annealing}. "
-        f"Effort 9 is no larger than SA on {sum(nine_within_annealing)} of the "
-        f"{len(nine_within_annealing)} that it was run on.\nA higher effort continues the same "
+        f"Effort 9 is no larger than SA on {nine_within_annealing}.\n"
+        "A higher effort continues the same "
         "search, which ends early where it meets the lower bound.\n\n"
     ) + table([*header, "Effort 5, s", "Effort 9, s"], lines)
 
@@ -266,7 +263,7 @@ def processor() -> str:
     return names[0] if names else platform.machine()
 
 
-def write_results(folder: Path, data: Path, runs: Runs, remark: str) -> None:
+def write_results(folder: Path, data: Path, runs: Runs) -> None:
     folder.mkdir(exist_ok=True)
     with (folder / "generate.csv").open("w", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
@@ -279,8 +276,7 @@ def write_results(folder: Path, data: Path, runs: Runs, remark: str) -> None:
         "[generate.csv](generate.csv). Sizes are for seed 0 and are the same on every machine; "
         "means are\ngeometric. Sizes marked as published are other authors', and none of their "
         "times is shown.\nTimes are user plus system seconds of the whole command on one thread "
-        f"of an {processor()}.\nA run is stopped after {CPU_LIMIT} s. {remark}".rstrip()
-        + "\n"
+        f"of an {processor()}.\nA run is stopped after {CPU_LIMIT} s.\n"
     )
     sections = [
         introduction,
@@ -300,20 +296,18 @@ def main() -> None:
     parser.add_argument("--tway", type=Path, default=Path("build/tway"))
     parser.add_argument("--results", type=Path, default=Path("results"))
     parser.add_argument("--journal", type=Path, default=Path("build/generate-study.csv"))
-    parser.add_argument("--remark", default="", help="a sentence on the machine's state")
-    parser.add_argument("--quick", action="store_true", help="start no run at effort 9")
     arguments = parser.parse_args()
 
     runs = read_journal(arguments.journal)
     with tempfile.TemporaryDirectory() as scratch, arguments.journal.open("a", 1) as journal:
         output = Path(scratch) / "suite.tsv"
         for case in list_cases(arguments.data):
-            if case.key() not in runs and not (arguments.quick and case.effort == 9):
+            if case.key() not in runs:
                 run = runs[case.key()] = measure(arguments.tway, case, output)
                 print(*astuple(run), sep=",", file=journal)
         for run in measure_speed(arguments.tway, arguments.yardstick, output):
             runs[run.key()] = run
-    write_results(arguments.results, arguments.data, runs, arguments.remark)
+    write_results(arguments.results, arguments.data, runs)
     arguments.journal.unlink()
 
 
