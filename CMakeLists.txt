@@ -6,6 +6,7 @@ option(TWAY_MPI "Build tway-mpi if MPI is found" ON)
 option(TWAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TWAY_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TWAY_INSTALL "Build what is installed and packaged" ${PROJECT_IS_TOP_LEVEL})
+option(TWAY_UNITY "Compile each folder as one unit, which is quicker from scratch" ON)
 option(TWAY_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -15,6 +16,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_UNITY_BUILD ${TWAY_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # Fused multiply-add would make displayed figures depend on the instruction set.
 add_compile_options(
@@ -22,6 +25,8 @@ add_compile_options(
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${TWAY_WERROR}>>:-Werror>"
   # g++ 12 reports these inside correct standard library code (GCC bugs 105329 and 106199).
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-stringop-overread>"
+  # It takes the files of a unit for headers.
+  "$<$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<BOOL:${TWAY_UNITY}>>:-Wno-subobject-linkage>"
   # clang reports a deprecated call inside libstdc++ 12's std::stable_sort.
   "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>")
 
@@ -30,7 +35,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(tway STATIC)
 add_library(tway::tway ALIAS tway)
-set_target_properties(tway PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(tway PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_MODE GROUP)
 target_compile_features(tway PUBLIC cxx_std_20)
 target_include_directories(tway PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>)
 
@@ -45,6 +50,8 @@ target_link_libraries(tway PRIVATE tway_internal)
 function(tway_add_folder)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   target_sources(tway PRIVATE ${sources})
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  set_source_files_properties(${sources} TARGET_DIRECTORY tway PROPERTIES UNITY_GROUP ${folder})
 endfunction()
 
 # Adds every folder below the calling one that has a CMakeLists.txt.

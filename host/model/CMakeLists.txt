@@ -6,3 +6,5 @@ find_path(CADICAL_INCLUDE_DIR cadical.hpp REQUIRED)
 find_library(CADICAL_LIBRARY cadical REQUIRED)
 target_include_directories(tway SYSTEM PRIVATE ${CADICAL_INCLUDE_DIR})
 target_link_libraries(tway PRIVATE $<BUILD_INTERFACE:taocpp::pegtl> pugixml::pugixml ${CADICAL_LIBRARY})
+# Its grammars use PEGTL's whole namespace.
+set_source_files_properties(tokens.cpp TARGET_DIRECTORY tway PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

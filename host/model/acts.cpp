@@ -12,8 +12,6 @@
 namespace tway::model {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
 enum Section { kSystem, kParameter, kRelation, kConstraint, kTestSet, kSections };
 
 struct Line {
@@ -27,7 +25,8 @@ std::string_view without_comment(std::string_view line) {
   char last_mark = '\0';
   for (std::size_t at = 0; at < line.size(); ++at) {
     if (!quoted && line.substr(at).starts_with("--")) {
-      const bool apart = at == 0 || std::string_view(" \t)]\"").find(line[at - 1]) != kNone;
+      const bool apart =
+          at == 0 || std::string_view(" \t)]\"").find(line[at - 1]) != std::string_view::npos;
       const bool joined = at + 2 < line.size() && line[at + 2] != ' ';
       const bool starts_value = joined && (last_mark == ',' || last_mark == ':');
       if (apart && !starts_value) return text::trim(line.substr(0, at));
@@ -73,11 +72,12 @@ void read_parameter(Draft& draft, const Line& line) {
   const std::size_t colon = line.text.find(':');
   std::string_view name = text::trim(line.text.substr(0, colon));
   std::string type;
-  if (const std::size_t open = name.rfind('('); open != kNone && name.ends_with(')')) {
+  if (const std::size_t open = name.rfind('(');
+      open != std::string_view::npos && name.ends_with(')')) {
     type = text::name_key(name.substr(open + 1, name.size() - open - 2));
     name = text::trim(name.substr(0, open));
   }
-  if (colon == kNone || name.empty()) {
+  if (colon == std::string_view::npos || name.empty()) {
     draft.fail(line.number, fmt::format("expected a parameter, such as `OS (enum) : Linux, Mac`, "
                                         "but found {}",
                                         text::quote(line.text)));
@@ -100,7 +100,8 @@ void read_parameter(Draft& draft, const Line& line) {
       parameter.values.push_back({std::string(value)});
     }
   }
-  if (list.find_first_of(";\t") != kNone && (list.find(';') != kNone || list.find(',') == kNone)) {
+  if (list.find_first_of(";\t") != std::string_view::npos &&
+      (list.find(';') != std::string_view::npos || list.find(',') == std::string_view::npos)) {
     draft.note(line.number, "only commas separate values, so a ; or tab here is part of one");
   }
   draft.add_parameter(std::move(parameter), line.number);
@@ -109,7 +110,7 @@ void read_parameter(Draft& draft, const Line& line) {
 /// `R1 : (a, b, c, 3)`
 void read_relation(Draft& draft, const Line& line) {
   const std::size_t open = line.text.find('(');
-  if (open == kNone || !line.text.ends_with(')')) {
+  if (open == std::string_view::npos || !line.text.ends_with(')')) {
     draft.fail(line.number, "write a relation as `R1 : (p1, p2, p3, 3)`, with its strength last");
   }
   auto items = text::split(line.text.substr(open + 1, line.text.size() - open - 2), ',');

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kMaxLevels = 256;
 /// Steps that building may take, besides a share for each branch that the rules already have.
 constexpr std::int64_t kBaseSteps = 60'000;
-constexpr std::int64_t kStepsPerBranch = 16;
+constexpr std::int64_t kStepsEarnedPerBranch = 16;
 
 struct TooLarge {};
 
@@ -68,7 +68,7 @@ class Builder {
   }
 
   Ref convert_switch(const Gate& gate) {
-    steps_left_ += kStepsPerBranch * std::ssize(gate.inputs);
+    steps_left_ += kStepsEarnedPerBranch * std::ssize(gate.inputs);
     const std::uint32_t own = level_of_place_[constraints_.columns[gate.column].place];
     Branches branches;
     for (std::size_t at = 0; at < gate.inputs.size(); ++at) {

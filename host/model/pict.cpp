@@ -12,10 +12,10 @@
 namespace tway::model {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
 bool is_ignored(std::string_view line) { return line.empty() || line.starts_with('#'); }
-bool is_submodel(std::string_view line) { return line.starts_with('{') && line.find('}') != kNone; }
+bool is_submodel(std::string_view line) {
+  return line.starts_with('{') && line.find('}') != std::string_view::npos;
+}
 
 class PictReader {
  public:
@@ -50,12 +50,12 @@ class PictReader {
 
   void read_parameter() {
     std::size_t end = line_.find(':');
-    with_colon_ = with_colon_ || end != kNone;
-    if (end == kNone) {
+    with_colon_ = with_colon_ || end != std::string_view::npos;
+    if (end == std::string_view::npos) {
       end = line_.find(options_.value_separator);
       if (without_colon_ == 0) without_colon_ = number();
     }
-    if (end == kNone) {
+    if (end == std::string_view::npos) {
       draft_.fail(number(),
                   fmt::format("{} is neither a parameter, such as `Name: a{} b`, nor a constraint "
                               "that starts with IF or names a [parameter]; a comment starts with #",
@@ -88,12 +88,12 @@ class PictReader {
 
   /// These are what PICT makes of such lines too, but seldom what was meant.
   void note_likely_slips(const ModelParameter& parameter, std::string_view list) {
-    if (parameter.values.size() == 1 && list.find_first_of(",;\t") != kNone) {
+    if (parameter.values.size() == 1 && list.find_first_of(",;\t") != std::string_view::npos) {
       draft_.note(number(), fmt::format("{} has the single value {}, since the separator is {}",
                                         text::quote(parameter.name), text::quote(list),
                                         text::quote({&options_.value_separator, 1})));
     }
-    if (list.find(" # ") != kNone) {
+    if (list.find(" # ") != std::string_view::npos) {
       draft_.note(number(), "a # after the start of a line is part of a value, not a comment");
     }
   }
@@ -121,7 +121,8 @@ class PictReader {
 
   [[nodiscard]] ModelValue read_value(std::string_view item) const {
     ModelValue value;
-    if (const std::size_t open = item.rfind('('); open != kNone && item.ends_with(')')) {
+    if (const std::size_t open = item.rfind('(');
+        open != std::string_view::npos && item.ends_with(')')) {
       const auto weight =
           text::parse_whole(text::trim(item.substr(open + 1, item.size() - open - 2)));
       if (weight && *weight > 0 && *weight <= std::numeric_limits<std::uint32_t>::max()) {
@@ -156,7 +157,8 @@ class PictReader {
 
     auto names = text::split(inside, ',');
     const auto known = [&](std::string_view name) { return draft_.find(name).has_value(); };
-    if (!std::ranges::all_of(names, known) && inside.find(options_.value_separator) != kNone) {
+    if (!std::ranges::all_of(names, known) &&
+        inside.find(options_.value_separator) != std::string_view::npos) {
       names = text::split(inside, options_.value_separator);
     }
     std::vector<Column> columns;

@@ -43,7 +43,7 @@ struct Case {
   }
 };
 
-struct Design {
+struct CompletionDesign {
   std::shared_ptr<const Model> model;
   int strength = 2;
   int effort = 0;
@@ -53,7 +53,7 @@ struct Design {
   std::vector<Case> cases{};
 };
 
-Values run(const Design& design, std::uint64_t seed, const Context& context) {
+Values run_completion(const CompletionDesign& design, std::uint64_t seed, const Context& context) {
   const Model& model = *design.model;
   const Rows whole = generate_rows(
       model,
@@ -96,7 +96,7 @@ Words strategy_names() {
   return names;
 }
 
-std::vector<Case> read_cases(Keys& keys, const Design& design) {
+std::vector<Case> read_cases(Keys& keys, const CompletionDesign& design) {
   Words names;
   for (const Scenario& scenario : kScenarios) names.emplace_back(scenario.name);
   const std::vector<int> percentages =
@@ -118,9 +118,9 @@ std::vector<Case> read_cases(Keys& keys, const Design& design) {
   return cases;
 }
 
-std::vector<Draft> read(Keys& keys, const Context& context) {
+std::vector<Draft> read_completion(Keys& keys, const Context& context) {
   keys.require("model", "is a model file or a shape such as \"3^15\"");
-  Design design{.model = read_model_keys(keys, context)};
+  CompletionDesign design{.model = read_model_keys(keys, context)};
   design.strength = read_strength(keys, design.model.get());
   design.effort = static_cast<int>(keys.whole("effort", 0, kMaxEffort).value_or(0));
   if (const auto method = keys.choice("old_method", method_names())) {
@@ -140,7 +140,7 @@ std::vector<Draft> read(Keys& keys, const Context& context) {
     }
     subject.facts = {{"parameters", design.model->parameters.size()},
                      {"strength", static_cast<std::uint64_t>(design.strength)}};
-    subject.run_one = std::bind_front(run, design);
+    subject.run_one = std::bind_front(run_completion, design);
   };
   return {{read_name(keys, "model"), design.strategies, prepare}};
 }
@@ -154,7 +154,7 @@ Kind completion_kind() {
           "lacks. Fewer rows and less time are better.",
           {"model", "groups", "encoding", "strength", "strategies", "effort", "scenarios",
            "percentages", "old_method"},
-          read};
+          read_completion};
 }
 
 }  // namespace tway::simulating

@@ -16,11 +16,11 @@
 namespace tway::simulating {
 namespace {
 
-constexpr std::string_view kAxis = "Strength of the budget";
-constexpr Topic kBudget{"Budget", "tests", kAxis};
-constexpr Topic kRatio{"Mutants detected", "%", kAxis, false, true};
-constexpr Topic kFMeasure{"F-measure", "tests", kAxis, false, true};
-constexpr Topic kApfd{"Relative APFD", "%", kAxis, false, true};
+constexpr std::string_view kBudgetAxis = "Strength of the budget";
+constexpr Topic kBudget{"Budget", "tests", kBudgetAxis};
+constexpr Topic kRatio{"Mutants detected", "%", kBudgetAxis, false, true};
+constexpr Topic kFMeasure{"F-measure", "tests", kBudgetAxis, false, true};
+constexpr Topic kApfd{"Relative APFD", "%", kBudgetAxis, false, true};
 constexpr Topic kTestsToAll{"Unlimited: tests to detect all", "tests"};
 constexpr Topic kFMeasureToAll{"Unlimited: F-measure", "tests"};
 constexpr Topic kApfdToAll{"Unlimited: relative APFD", "%", "", false, true};
@@ -33,7 +33,7 @@ Words contender_names() { return {"art", "dda", "hybrid"}; }
 using Positions = std::vector<std::size_t>;
 using Contest = std::array<Positions, kContenders>;
 
-struct Design {
+struct DetectionDesign {
   Words strategies{};
   std::vector<int> strengths{};
   bool unlimited = true;
@@ -122,7 +122,8 @@ double mean_f_measure(const Contest& contest, std::size_t contender) {
   return count == 0 ? kNoValue : static_cast<double>(sum) / static_cast<double>(count);
 }
 
-Values run(const Design& design, const Target& target, std::uint64_t seed, const Context& context) {
+Values run_detection(const DetectionDesign& design, const Target& target, std::uint64_t seed,
+                     const Context& context) {
   const Sequences sequences(target, seed, context);
   const std::size_t faults = target.mutants.faulty.size();
   std::array<Values, kContenders> figures;
@@ -157,7 +158,7 @@ Values run(const Design& design, const Target& target, std::uint64_t seed, const
   return values;
 }
 
-std::vector<Metric> metrics_of(const Design& design) {
+std::vector<Metric> metrics_of(const DetectionDesign& design) {
   std::vector<Metric> metrics;
   for (const int strength : design.strengths) {
     const auto position = static_cast<double>(strength);
@@ -189,8 +190,8 @@ std::vector<Fact> facts_of(const Target& target) {
   return facts;
 }
 
-void prepare(const Design& design, const Expression& expression, Subject& subject, std::uint64_t,
-             const Context& context) {
+void prepare_detection(const DetectionDesign& design, const Expression& expression,
+                       Subject& subject, std::uint64_t, const Context& context) {
   const std::size_t variables = expression.variables.size();
   Target target{
       parse_model(fmt::format("2^{}", variables), subject.name, {.format = ModelFormat::kShape}),
@@ -201,18 +202,18 @@ void prepare(const Design& design, const Expression& expression, Subject& subjec
   }
   subject.metrics = metrics_of(design);
   subject.facts = facts_of(target);
-  subject.run_one = std::bind_front(run, design, std::move(target));
+  subject.run_one = std::bind_front(run_detection, design, std::move(target));
 }
 
-std::vector<Draft> read(Keys& keys, const Context&) {
-  const Design common{
+std::vector<Draft> read_detection(Keys& keys, const Context&) {
+  const DetectionDesign common{
       .strategies = keys.choices("strategies", contender_names()).value_or(contender_names()),
       .strengths = keys.wholes("strengths", 1, kMaxStrength).value_or(std::vector{2, 3, 4}),
       .unlimited = keys.flag("unlimited").value_or(true)};
   std::vector<Draft> drafts;
   for (const auto& [name, expression] : read_specifications(keys)) {
     const auto variables = static_cast<int>(expression.variables.size());
-    Design design = common;
+    DetectionDesign design = common;
     std::erase_if(design.strengths, [&](int strength) { return strength > variables; });
     if (design.strengths.empty() && !design.unlimited) {
       keys.reject("strengths",
@@ -224,7 +225,8 @@ std::vector<Draft> read(Keys& keys, const Context&) {
           fmt::format("{} has {} variables, and an unlimited budget allows {}; set this to false",
                       name, variables, kMaxStrength));
     }
-    drafts.push_back({name, design.strategies, std::bind_front(prepare, design, expression)});
+    drafts.push_back(
+        {name, design.strategies, std::bind_front(prepare_detection, design, expression)});
   }
   return drafts;
 }
@@ -237,7 +239,7 @@ Kind detection_kind() {
           "A limited budget is the size of DDA's suite of some strength. The F-measure is the "
           "position of the first test that detects a mutant, so lower is better.",
           {"expression", "expressions", "encoding", "strategies", "strengths", "unlimited"},
-          read};
+          read_detection};
 }
 
 }  // namespace tway::simulating

@@ -8,7 +8,7 @@ namespace {
 constexpr Topic kSize{.title = "Suite size", .unit = "rows"};
 constexpr Topic kTime{.title = "Generation time", .unit = "s", .timing = true};
 
-std::vector<Draft> read(Keys& keys, const Context& context) {
+std::vector<Draft> read_generation(Keys& keys, const Context& context) {
   keys.require("model", "is a model file or a shape such as \"3^15\"");
   const std::shared_ptr<const Model> model = read_model_keys(keys, context);
   const GenerateOptions common{
@@ -47,7 +47,7 @@ Kind generation_kind() {
       "generation",
       "Each strategy generates a suite that covers the model. Fewer rows and less time are better.",
       {"model", "groups", "encoding", "strength", "strategies", "effort"},
-      read};
+      read_generation};
 }
 
 }  // namespace tway::simulating

@@ -11,15 +11,15 @@
 namespace tway::simulating {
 namespace {
 
-constexpr std::string_view kAxis = "Percent masked";
-constexpr Topic kFound{"Culprit ranked first", "%", kAxis};
-constexpr Topic kExtraRuns{"Follow-up tests", "tests", kAxis};
-constexpr Topic kDetected{"Failure seen by the first suite", "%", kAxis};
+constexpr std::string_view kMaskingAxis = "Percent masked";
+constexpr Topic kFound{"Culprit ranked first", "%", kMaskingAxis};
+constexpr Topic kExtraRuns{"Follow-up tests", "tests", kMaskingAxis};
+constexpr Topic kDetected{"Failure seen by the first suite", "%", kMaskingAxis};
 
 /// In the order of tway::Score.
 Words score_names() { return {"explain", "tarantula", "growth", "ochiai"}; }
 
-struct Design {
+struct LocalizationDesign {
   std::shared_ptr<const Model> model;
   int strength = 2;
   int fault_size = 2;
@@ -28,8 +28,8 @@ struct Design {
   LocateOptions search{};
 };
 
-Values run(const Design& design, const Rows& first_suite, std::uint64_t seed,
-           const Context& context) {
+Values run_localization(const LocalizationDesign& design, const Rows& first_suite,
+                        std::uint64_t seed, const Context& context) {
   const Words scores = score_names();
   LocateOptions options = design.search;
   options.seed = seed;
@@ -49,9 +49,9 @@ Values run(const Design& design, const Rows& first_suite, std::uint64_t seed,
   return values;
 }
 
-std::vector<Draft> read(Keys& keys, const Context& context) {
+std::vector<Draft> read_localization(Keys& keys, const Context& context) {
   keys.require("model", "is a model file or a shape such as \"3^10\"");
-  Design design{.model = read_model_keys(keys, context)};
+  LocalizationDesign design{.model = read_model_keys(keys, context)};
   design.strength = read_strength(keys, design.model.get());
   const int highest = design.model ? highest_strength(*design.model) : kMaxStrength;
   design.fault_size =
@@ -83,7 +83,7 @@ std::vector<Draft> read(Keys& keys, const Context& context) {
                      {"parameters", first_suite.width()},
                      {"strength", static_cast<std::uint64_t>(design.strength)},
                      {"fault_size", static_cast<std::uint64_t>(design.fault_size)}};
-    subject.run_one = std::bind_front(run, design, std::move(first_suite));
+    subject.run_one = std::bind_front(run_localization, design, std::move(first_suite));
   };
   return {{read_name(keys, "model"), design.strategies, prepare}};
 }
@@ -97,7 +97,7 @@ Kind localization_kind() {
           "which the array saw no failure count only in the last metric.",
           {"model", "encoding", "strength", "strategies", "fault_size", "masking",
            "search_strength", "min_support", "max_runs"},
-          read};
+          read_localization};
 }
 
 }  // namespace tway::simulating

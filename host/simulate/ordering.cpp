@@ -23,7 +23,7 @@ constexpr Topic kNapfd{"NAPFD", "%", "Percent of the rows run", true, true};
 using Order = std::vector<RowIndex>;
 
 /// A strategy, or an order that the user supplied.
-struct Contender {
+struct Entrant {
   std::string name{};
   ordering::Run how{};
   /// Set where every run would give the same order.
@@ -38,7 +38,7 @@ struct Bench {
   Rows generated{};
   std::optional<measure::Subject> subject{};
   ordering::Job job{};
-  std::vector<Contender> contenders{};
+  std::vector<Entrant> entrants{};
   std::vector<double> budgets{};
 };
 
@@ -79,9 +79,8 @@ void run_at_once(const Bench& bench, std::span<const std::uint64_t> seeds,
                  std::vector<Values>& results, const Context& context) {
   std::vector<ordering::Run> runs;
   for (const std::uint64_t seed : seeds) {
-    for (const Contender& contender : bench.contenders) {
-      if (contender.order.empty())
-        runs.push_back({contender.how.strategy, contender.how.weights, seed});
+    for (const Entrant& entrant : bench.entrants) {
+      if (entrant.order.empty()) runs.push_back({entrant.how.strategy, entrant.how.weights, seed});
     }
   }
   const std::vector<Order> orders = make_orders(bench, bench.job, runs, context);
@@ -98,22 +97,22 @@ void run_at_once(const Bench& bench, std::span<const std::uint64_t> seeds,
     }
     const FaultMatrix& faults = bench.inputs.faults ? *bench.inputs.faults : planted;
     Values& values = results.emplace_back();
-    for (const Contender& contender : bench.contenders) {
-      const bool fixed = !contender.order.empty();
-      const Values& own = fixed ? contender.apccs : apccs[next];
+    for (const Entrant& entrant : bench.entrants) {
+      const bool fixed = !entrant.order.empty();
+      const Values& own = fixed ? entrant.apccs : apccs[next];
       values.insert(values.end(), own.begin(), own.end());
       if (!bench.budgets.empty())
-        append_napfds(values, bench, faults, fixed ? contender.order : orders[next]);
+        append_napfds(values, bench, faults, fixed ? entrant.order : orders[next]);
       if (!fixed) ++next;
     }
   }
 }
 
-std::vector<Values> run(const Bench& bench, std::span<const std::uint64_t> seeds,
-                        const Context& context) {
+std::vector<Values> run_ordering(const Bench& bench, std::span<const std::uint64_t> seeds,
+                                 const Context& context) {
   // Each order is held with its UVCDs and curves. These may take a quarter of the memory.
   const std::uint64_t bytes_per_seed =
-      bench.contenders.size() * bench.subject->size() * 16 * (bench.job.strength + 1);
+      bench.entrants.size() * bench.subject->size() * 16 * (bench.job.strength + 1);
   const std::size_t most =
       std::max<std::uint64_t>(1, engine::host_memory(context) / 4 / bytes_per_seed);
   std::vector<Values> results;
@@ -128,22 +127,22 @@ std::vector<Values> run(const Bench& bench, std::span<const std::uint64_t> seeds
 std::size_t rehearse(Bench& bench, const Context& context) {
   ordering::Job first_step = bench.job;
   first_step.limit = 1;
-  for (Contender& contender : bench.contenders) {
-    const Strategy strategy = contender.how.strategy;
+  for (Entrant& entrant : bench.entrants) {
+    const Strategy strategy = entrant.how.strategy;
     const bool fixed = strategy == Strategy::kOriginal || strategy == Strategy::kReverse;
-    if (contender.order.empty()) {
+    if (entrant.order.empty()) {
       Order order =
-          make_orders(bench, fixed ? bench.job : first_step, {&contender.how, 1}, context)[0];
-      if (fixed) contender.order = std::move(order);
+          make_orders(bench, fixed ? bench.job : first_step, {&entrant.how, 1}, context)[0];
+      if (fixed) entrant.order = std::move(order);
     }
-    if (fixed) contender.apccs = measure_apccs(bench, {&contender.order, 1}, context)[0];
+    if (fixed) entrant.apccs = measure_apccs(bench, {&entrant.order, 1}, context)[0];
   }
   const std::vector<engine::Layer> layers = bench.subject->layers(bench.job.strength);
   return bench.subject->fitting_space(layers, context).layers.size();
 }
 
-void prepare(const std::shared_ptr<Bench>& bench, Subject& subject, std::uint64_t seed,
-             const Context& context) {
+void prepare_ordering(const std::shared_ptr<Bench>& bench, Subject& subject, std::uint64_t seed,
+                      const Context& context) {
   if (!bench->subject) {
     const Model& model = *bench->inputs.model;
     bench->generated = generate_rows(
@@ -169,26 +168,26 @@ void prepare(const std::shared_ptr<Bench>& bench, Subject& subject, std::uint64_
     subject.facts.push_back({"detectable", measure::detect_faults(*faults, {}).detectable});
   }
   subject.run_many = [bench](std::span<const std::uint64_t> seeds, const Context& within) {
-    return run(*bench, seeds, within);
+    return run_ordering(*bench, seeds, within);
   };
 }
 
-std::vector<Contender> read_contenders(Keys& keys, std::span<const GivenOrder> orders) {
+std::vector<Entrant> read_entrants(Keys& keys, std::span<const GivenOrder> orders) {
   const Words usual = {"original", "reverse",    "random",      "icbp",
                        "inctpri",  "asps-equal", "asps-random", "asps-halving"};
   const Words names = keys.texts("strategies").value_or(usual);
-  std::vector<Contender> contenders;
+  std::vector<Entrant> entrants;
   for (const std::string& name : names) {
     const auto given = std::ranges::find(orders, name, &GivenOrder::name);
     if (given != orders.end()) continue;
-    Contender& contender = contenders.emplace_back();
-    contender.name = name;
+    Entrant& entrant = entrants.emplace_back();
+    entrant.name = name;
     keys.attempt("strategies", [&] {
       constexpr std::string_view kWeighted = "asps-";
       if (name.starts_with(kWeighted)) {
-        contender.how.weights = parse_weights(name.substr(kWeighted.size()));
+        entrant.how.weights = parse_weights(name.substr(kWeighted.size()));
       } else {
-        contender.how.strategy = parse_strategy(name);
+        entrant.how.strategy = parse_strategy(name);
       }
     });
   }
@@ -199,9 +198,9 @@ std::vector<Contender> read_contenders(Keys& keys, std::span<const GivenOrder> o
                   fmt::format("{} cannot name an order of yours", text::quote(order.name)));
     }
     const ordering::Run as_given{Strategy::kOriginal};
-    contenders.push_back({order.name, as_given, order.rows});
+    entrants.push_back({order.name, as_given, order.rows});
   }
-  return contenders;
+  return entrants;
 }
 
 /// Leaves the strength at 0 where choosing it takes work.
@@ -233,11 +232,11 @@ void check_fault_sizes(Keys& keys, const Bench& bench) {
   }
 }
 
-std::vector<Draft> read(Keys& keys, const Context& context) {
+std::vector<Draft> read_ordering(Keys& keys, const Context& context) {
   const auto bench = std::make_shared<Bench>();
   bench->inputs = read_ordering_inputs(keys, context);
   bench->method = static_cast<Method>(keys.choice("method", method_names()).value_or(0));
-  bench->contenders = read_contenders(keys, bench->inputs.orders);
+  bench->entrants = read_entrants(keys, bench->inputs.orders);
   bench->budgets = keys.numbers("budgets", 0.001, 100).value_or(Values{5, 10, 25, 50, 75, 100});
   if (const double most = std::ranges::max(bench->budgets); most < 1) {
     context.note(fmt::format("budgets are in percent, so the largest is {}% of the rows", most));
@@ -245,9 +244,10 @@ std::vector<Draft> read(Keys& keys, const Context& context) {
   if (!bench->inputs.faults && !bench->inputs.planting) bench->budgets.clear();
   settle_strength(keys, *bench, context);
   check_fault_sizes(keys, *bench);
-  Draft draft{
-      read_name(keys, keys.has("suite") ? "suite" : "model"), {}, std::bind_front(prepare, bench)};
-  for (const Contender& contender : bench->contenders) draft.strategies.push_back(contender.name);
+  Draft draft{read_name(keys, keys.has("suite") ? "suite" : "model"),
+              {},
+              std::bind_front(prepare_ordering, bench)};
+  for (const Entrant& entrant : bench->entrants) draft.strategies.push_back(entrant.name);
   return {draft};
 }
 
@@ -261,7 +261,7 @@ Kind ordering_kind() {
           {"suite", "model", "groups", "method", "strength", "strategies", "orders", "budgets",
            "faults", "planted_faults", "fault_sizes", "columns", "ignore", "format", "separator",
            "header", "encoding"},
-          read};
+          read_ordering};
 }
 
 }  // namespace tway::simulating

@@ -1,4 +1,6 @@
 option(TWAY_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+# Each fuzzer has its own entry point, and the readers come from several folders.
+set(CMAKE_UNITY_BUILD OFF)
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cpp)
 if(NOT TWAY_FUZZ)
   # Compiled all the same, so that they keep up with the readers and clang-tidy knows their flags.

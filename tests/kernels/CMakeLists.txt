@@ -27,6 +27,7 @@ endif()
 # so never looks for the real ones in the library.
 file(GLOB runner_sources CONFIGURE_DEPENDS runner/*.cpp ${PROJECT_SOURCE_DIR}/kernels/*.cpp)
 add_library(cuda_on_fibers OBJECT ${runner_sources})
+set_source_files_properties(runner/thrust_on_host.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(cuda_on_fibers PUBLIC runner)
 target_include_directories(cuda_on_fibers SYSTEM PRIVATE ${TWAY_THRUST_INCLUDE})
 target_compile_definitions(cuda_on_fibers PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)

@@ -12,7 +12,7 @@
 namespace tway::testing {
 namespace {
 
-using Row = std::span<const Value>;
+using RowView = std::span<const Value>;
 using Number = std::optional<int>;
 
 enum Level { kImplies, kOr, kAnd, kCompare, kSum, kProduct, kAtom };
@@ -22,7 +22,7 @@ template <class Result>
 struct Phrase {
   std::string text;
   Level level;
-  std::function<Result(Row)> value;
+  std::function<Result(RowView)> value;
 
   [[nodiscard]] std::string at(int needed) const {
     return level < needed ? "(" + text + ")" : text;
@@ -155,7 +155,7 @@ class Writer {
       value = below(2);
       text += fmt::format("{}{} ", value == 0 ? "-" : "", column + 1);
     }
-    return {text + "0", kAtom, [=](Row row) {
+    return {text + "0", kAtom, [=](RowView row) {
               return std::ranges::any_of(wanted,
                                          [&](auto cell) { return row[cell.first] == cell.second; });
             }};
@@ -167,11 +167,11 @@ class Writer {
     const Condition no = condition(1);
     if (below(4) == 0)
       return {fmt::format("IF {} THEN {} ELSE {};", test.text, yes.text, no.text), kAtom,
-              [=](Row row) { return test.value(row) ? yes.value(row) : no.value(row); }};
+              [=](RowView row) { return test.value(row) ? yes.value(row) : no.value(row); }};
     // A first rule must start with IF or name a parameter in brackets.
     if (below(3) == 0 && !model_.rules.empty()) return {test.text + ";", kAtom, test.value};
     return {fmt::format("if {} then {};", test.text, yes.text), kAtom,
-            [=](Row row) { return !test.value(row) || yes.value(row); }};
+            [=](RowView row) { return !test.value(row) || yes.value(row); }};
   }
 
   Condition condition(int depth) {
@@ -181,12 +181,12 @@ class Writer {
     const auto join = [&](const std::string& word, Level level, auto combine) -> Condition {
       return {fmt::format("{} {} {}", left.at(level == kImplies ? kOr : level), word,
                           right.at(level + 1)),
-              level, [=](Row row) { return combine(left.value(row), right.value(row)); }};
+              level, [=](RowView row) { return combine(left.value(row), right.value(row)); }};
     };
     switch (below(pict() ? 4 : ctwedge() ? 6 : 5)) {
       case 0:
         return {spell("NOT ", "!", "not ") + left.at(pict() ? kCompare : kAtom),
-                pict() ? kCompare : kAtom, [=](Row row) { return !left.value(row); }};
+                pict() ? kCompare : kAtom, [=](RowView row) { return !left.value(row); }};
       case 1:
         return join(spell("AND", "&&", "and"), kAnd, std::logical_and{});
       case 4:
@@ -212,16 +212,16 @@ class Writer {
     if (form == 0) return arithmetic();
     if (form == 1 && other != column && types_[other] == types_[column]) {
       return {fmt::format("{} {} {}", name(column), relation_sign(relation), name(other)), kCompare,
-              [=, values = values_](Row row) {
+              [=, values = values_](RowView row) {
                 return relate(relation, values[column][row[column]], values[other][row[other]]);
               }};
     }
     if (form == 2 && types_[column] == Type::kBoolean) {
-      return {name(column), kAtom, [=](Row row) { return row[column] == 0; }};
+      return {name(column), kAtom, [=](RowView row) { return row[column] == 0; }};
     }
     if (form >= 2 && form <= 4 && pict()) return pict_test(column, at, form);
     return {fmt::format("{} {} {}", name(column), relation_sign(relation), literal(column, at)),
-            kCompare, [=, values = values_[column]](Row row) {
+            kCompare, [=, values = values_[column]](RowView row) {
               return relate(relation, values[row[column]], values[at]);
             }};
   }
@@ -230,19 +230,19 @@ class Writer {
     const bool wanted = below(2) == 0;
     if (form == 2) {
       return {fmt::format("Is{}(p{})", wanted ? "Negative" : "Positive", column), kAtom,
-              [=, negative = model_.negative[column]](Row row) {
+              [=, negative = model_.negative[column]](RowView row) {
                 return negative[row[column]] == wanted;
               }};
     }
     const std::string subject = name(column) + (wanted ? "" : " NOT");
     if (form == 3 && types_[column] == Type::kText) {
       return {fmt::format("{} LIKE \"?*{}\"", subject, values_[column][at]), kCompare,
-              [=](Row row) { return (row[column] == at) == wanted; }};
+              [=](RowView row) { return (row[column] == at) == wanted; }};
     }
     const std::size_t also = below(values_[column].size());
     return {fmt::format("{} IN {{{}, {}}}", subject, literal(column, at), literal(column, also)),
             kCompare,
-            [=](Row row) { return (row[column] == at || row[column] == also) == wanted; }};
+            [=](RowView row) { return (row[column] == at || row[column] == also) == wanted; }};
   }
 
   Condition arithmetic() {
@@ -250,7 +250,7 @@ class Writer {
     const Amount right = amount(1);
     const std::size_t relation = below(6);
     return {fmt::format("{} {} {}", left.text, relation_sign(relation), right.text), kCompare,
-            [=](Row row) {
+            [=](RowView row) {
               const Number first = left.value(row);
               const Number second = right.value(row);
               return first && second && relate(relation, *first, *second);
@@ -262,10 +262,10 @@ class Writer {
     const std::size_t column = below(types_.size());
     if (types_[column] == Type::kNumber) {
       return {name(column), kAtom,
-              [=, values = values_[column]](Row row) -> Number { return values[row[column]]; }};
+              [=, values = values_[column]](RowView row) -> Number { return values[row[column]]; }};
     }
     const int number = static_cast<int>(below(7)) - 2;
-    return {std::to_string(number), kAtom, [=](Row) -> Number { return number; }};
+    return {std::to_string(number), kAtom, [=](RowView) -> Number { return number; }};
   }
 
   /// PICT's division keeps the fraction, and has tests of its own.
@@ -275,7 +275,7 @@ class Writer {
     const char sign = "+-*%/"[below(pict() ? 4 : 5)];
     const Level level = sign == '+' || sign == '-' ? kSum : kProduct;
     return {fmt::format("{} {} {}", left.at(level), sign, right.at(level + 1)), level,
-            [=](Row row) -> Number {
+            [=](RowView row) -> Number {
               const Number a = left.value(row);
               const Number b = right.value(row);
               if (!a || !b) return std::nullopt;

@@ -13,7 +13,7 @@
 namespace tway::simulating {
 namespace {
 
-Cluster cluster;
+Cluster world;
 
 std::optional<std::string> environment(const char* name) {
   const char* value = std::getenv(name);
@@ -48,11 +48,10 @@ int count_neighbours() {
 int run_leader(std::vector<std::string> words) {
   const cli::CommandEntry simulate{
       "simulate", "Run a study from a plan on all ranks",
-      [] { return cli::make_simulate_command_with(std::bind_front(lead, std::ref(cluster))); },
-      true};
+      [] { return cli::make_simulate_command_with(std::bind_front(lead, std::ref(world))); }, true};
   const int code = cli::run_program("tway-mpi", {&simulate, 1}, std::move(words));
-  if (cluster.busy) MPI_Abort(MPI_COMM_WORLD, code);
-  for (int rank = 1; rank < cluster.ranks; ++rank) send(rank, Tag::kQuit);
+  if (world.busy) MPI_Abort(MPI_COMM_WORLD, code);
+  for (int rank = 1; rank < world.ranks; ++rank) send(rank, Tag::kQuit);
   return code;
 }
 
@@ -66,13 +65,13 @@ int main(int argc, char** argv) {
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  MPI_Comm_size(MPI_COMM_WORLD, &cluster.ranks);
-  cluster.neighbours = count_neighbours();
+  MPI_Comm_size(MPI_COMM_WORLD, &world.ranks);
+  world.neighbours = count_neighbours();
   int code = 0;
   if (rank == kLeader) {
     code = run_leader({argv + 1, argv + argc});
   } else {
-    follow(cluster);
+    follow(world);
   }
   MPI_Finalize();
   return code;
