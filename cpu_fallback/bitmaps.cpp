@@ -37,7 +37,10 @@ Plan::Plan(const engine::Space& tracked, const Kernels& chosen_kernels,
       tuning(overrides),
       threads(thread_count),
       layout(engine::make_layout(space, tuning)),
-      shares(engine::share_out(layout, threads, tuning)) {
+      shares(engine::share_out(layout, threads, tuning)),
+      batch_rows(engine::rows_per_batch(static_cast<double>(layout.words * sizeof(std::uint64_t)),
+                                        static_cast<double>(SignedRows::bytes_per_row(layout)),
+                                        tuning)) {
   for (const engine::Grid& grid : layout.grids) grids.push_back(view_of(grid));
   for (const engine::Layer& layer : space.layers) {
     combinations.push_back(engine::count_combinations(layer, space.value_counts));
@@ -105,39 +108,63 @@ void Bitmaps::count_covered(const std::uint64_t* uvcds) {
   for (std::size_t layer = 0; layer < uncovered_.size(); ++layer) uncovered_[layer] -= uvcds[layer];
 }
 
-void Bitmaps::visit_runs(decltype(Kernels::cover) kernel, std::span<const Run> runs, Signer& signer,
-                         std::uint64_t* uvcds) {
-  for (const Run& run : runs) {
-    const std::uint32_t layer = plan_.layout.grids[run.grid].layer;
-    if (!is_open(layer) || context_.stop.stop_requested()) continue;
-    const GridView& grid = plan_.grids[run.grid];
-    uvcds[layer] += kernel(grid, run, signer.in(grid), words());
-  }
-}
-
 void Bitmaps::score_row(int thread, const Value* row, std::uint64_t* uvcds) {
   signer(thread).start(row);
   for (const auto& share : plan_.shares) {
-    visit_runs(plan_.kernels.score, share, signer(thread), uvcds);
+    for (const Run& run : share) {
+      const std::uint32_t layer = plan_.layout.grids[run.grid].layer;
+      if (!is_open(layer) || context_.stop.stop_requested()) continue;
+      const GridView& grid = plan_.grids[run.grid];
+      uvcds[layer] += plan_.kernels.score(grid, run, signer(thread).in(grid), words());
+    }
   }
 }
 
-/// Marking depends only on the rows, so each share goes through a whole batch on its own.
+void Bitmaps::sign_batch(Team& team, const Rows& rows, std::span<const RowIndex> batch,
+                         const SignedRows& signatures) {
+  const int parts = static_cast<int>(std::min<std::size_t>(plan_.threads, batch.size()));
+  team.share(parts, [&](int part, int /*thread*/) {
+    for (std::size_t grid = 0; grid < plan_.grids.size(); ++grid) {
+      if (!is_open(plan_.layout.grids[grid].layer)) continue;
+      for (std::size_t at = batch.size() * part / parts; at < batch.size() * (part + 1) / parts;
+           ++at) {
+        plan_.kernels.sign(plan_.grids[grid], rows[batch[at]].data(), signatures.of(grid, at));
+      }
+    }
+  });
+}
+
+/// Marking depends only on the rows, so each tile goes through a whole batch while it is cached.
+void Bitmaps::cover_runs(std::span<const Run> runs, const SignedRows& signatures, std::size_t rows,
+                         std::uint64_t* uvcds) {
+  std::vector<Run> tiles;
+  for (const Run& run : runs) {
+    const engine::Grid& grid = plan_.layout.grids[run.grid];
+    if (!is_open(grid.layer)) continue;
+    engine::cut_tiles(grid, run, rows, plan_.tuning, tiles);
+    for (const Run& tile : tiles) {
+      if (context_.stop.stop_requested()) return;
+      for (std::size_t at = 0; at < rows; ++at) {
+        uvcds[at * uncovered_.size() + grid.layer] +=
+            plan_.kernels.cover(plan_.grids[run.grid], tile, signatures.of(run.grid, at), words());
+      }
+    }
+  }
+}
+
 bool Bitmaps::cover(Team& team, const Rows& rows, std::span<const RowIndex> order,
                     engine::Uvcds& uvcds) {
   const std::size_t layers = uncovered_.size();
-  const std::size_t batch_size = std::min(order.size(), rows_per_round(plan_.layout.cycles));
+  const std::size_t batch_size = std::min(order.size(), plan_.batch_rows);
+  const SignedRows signatures(plan_.layout, batch_size);
   std::vector<engine::Uvcds> by_share(plan_.threads);
   uvcds.reserve(uvcds.size() + order.size() * layers);
   for (std::size_t done = 0; done < order.size(); done += batch_size) {
     const auto batch = order.subspan(done, std::min(batch_size, order.size() - done));
     for (engine::Uvcds& counts : by_share) counts.assign(batch.size() * layers + kLineWords, 0);
-    team.share(plan_.threads, [&](int share, int thread) {
-      for (std::size_t at = 0; at < batch.size(); ++at) {
-        signer(thread).start(rows[batch[at]].data());
-        visit_runs(plan_.kernels.cover, plan_.shares[share], signer(thread),
-                   &by_share[share][at * layers]);
-      }
+    sign_batch(team, rows, batch, signatures);
+    team.share(plan_.threads, [&](int share, int /*thread*/) {
+      cover_runs(plan_.shares[share], signatures, batch.size(), by_share[share].data());
     });
     if (context_.stop.stop_requested()) return false;
     for (std::size_t at = 0; at < batch.size() * layers; ++at) {

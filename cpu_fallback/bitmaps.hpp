@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cpu_fallback/kernels.hpp"
+#include "cpu_fallback/signed_rows.hpp"
 #include "cpu_fallback/team.hpp"
 #include "engine/backend.hpp"
 #include "engine/layout.hpp"
@@ -31,6 +32,8 @@ struct Plan {
   std::vector<GridView> grids;
   /// One list for each thread.
   std::vector<std::vector<Run>> shares;
+  /// How many rows `cover` marks together.
+  std::size_t batch_rows;
   /// By layer.
   std::vector<std::uint64_t> combinations;
 };
@@ -91,7 +94,9 @@ class Bitmaps {
     Signer signer;
   };
   static std::unique_ptr<std::uint64_t[], Release> allocate_zeros(std::size_t bytes);
-  void visit_runs(decltype(Kernels::cover) kernel, std::span<const Run> runs, Signer& signer,
+  void sign_batch(Team& team, const Rows& rows, std::span<const RowIndex> batch,
+                  const SignedRows& signatures);
+  void cover_runs(std::span<const Run> runs, const SignedRows& signatures, std::size_t rows,
                   std::uint64_t* uvcds);
 
   const Plan& plan_;
@@ -101,7 +106,7 @@ class Bitmaps {
   std::vector<PaddedSigner> signers_;
 };
 
-/// How many rows to mark or score between two looks at the stop token.
+/// How many rows are worth a meeting of the threads.
 std::size_t rows_per_round(double cycles_per_row);
 
 }  // namespace tway::cpu

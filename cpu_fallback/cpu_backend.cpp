@@ -43,10 +43,13 @@ Footprint footprint(const Space& space, std::size_t row_count, const engine::Tun
     bytes.candidates += vector_bytes * CandidateIndex::vectors_for(count);
   }
   double largest_scratch = 0;
+  double signature = 0;
   for (const engine::Layer& layer : space.layers) {
     for (const engine::Family& family : layer.families) {
       const engine::Split split = engine::choose_split(family, space.value_counts, tuning);
       bytes.bitmaps += split.bytes(layer.strength);
+      signature += 2 * kLineBytes + (split.scan ? split.block_bits / 8 : 4 * split.tails) +
+                   8 * static_cast<double>(family.free.size() + family.fixed.size());
       const double listed = std::min<double>(split.heads * split.tails, FreshList::kCapacity);
       const double masks = std::min<double>(split.tails, engine::kMaxProbedTails) * kLineBytes;
       largest_scratch =
@@ -54,6 +57,9 @@ Footprint footprint(const Space& space, std::size_t row_count, const engine::Tun
     }
   }
   bytes.per_thread += largest_scratch;
+  bytes.candidates +=
+      signature * static_cast<double>(std::min(
+                      row_count, engine::rows_per_batch(bytes.bitmaps, signature, tuning)));
   return bytes;
 }
 

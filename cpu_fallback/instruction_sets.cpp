@@ -18,6 +18,9 @@ extern const Kernels kKernels;
 namespace avx512 {
 extern const Kernels kKernels;
 }
+namespace avx512vbmi2 {
+extern const Kernels kKernels;
+}
 namespace neon {
 extern const Kernels kKernels;
 }
@@ -56,8 +59,10 @@ const std::vector<Kernels>& usable_kernels() {
     found.push_back(avx2::kKernels);
     // Zen 1 and 2 run PEXT in microcode, a bit at a time.
     if (__builtin_cpu_is("amdfam17h")) found.back().fast_pack = false;
-    if (!has({"avx512bw", "avx512ifma", "avx512vbmi", "avx512vbmi2"})) return found;
+    if (!has({"avx512bw"})) return found;
     found.push_back(avx512::kKernels);
+    if (!has({"avx512ifma", "avx512vbmi", "avx512vbmi2"})) return found;
+    found.push_back(avx512vbmi2::kKernels);
 #elif defined(__aarch64__)
     found.push_back(neon::kKernels);
 #endif

@@ -153,8 +153,8 @@ inline constexpr BitNumbers kBitNumbers;
 template <int kShift>
 [[gnu::always_inline]] inline void expand_bits(std::uint64_t mask, const std::uint8_t* table,
                                                std::uint32_t base, std::uint32_t* out) {
-  const std::uint32_t* const end = out + count_bits(mask);
-#ifdef TWAY_ISA_AVX512
+  [[maybe_unused]] const std::uint32_t* const end = out + count_bits(mask);
+#ifdef TWAY_ISA_AVX512VBMI2
   const __m512i bases = _mm512_set1_epi32(static_cast<int>(base));
   __m512i bytes = _mm512_maskz_compress_epi8(mask, _mm512_loadu_si512(table));
   do {
@@ -163,6 +163,18 @@ template <int kShift>
     bytes = _mm512_alignr_epi32(bytes, bytes, 4);
     out += 16;
   } while (out < end);
+#elif defined(TWAY_ISA_AVX512)
+  const __m512i bases = _mm512_set1_epi32(static_cast<int>(base));
+#pragma GCC unroll 4
+  for (int first = 0; first < 64; first += 16) {
+    const auto part = static_cast<std::uint16_t>(mask >> first);
+    const __m512i numbers =
+        _mm512_cvtepu8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(table + first)));
+    _mm512_storeu_si512(out,
+                        _mm512_maskz_compress_epi32(
+                            part, _mm512_add_epi32(bases, _mm512_slli_epi32(numbers, kShift))));
+    out += count_bits(part);
+  }
 #else
   // Four at a time, needed or not, since a loop per bit is mispredicted at nearly every mask.
   constexpr std::uint64_t kLastBit = std::uint64_t{1} << 63;

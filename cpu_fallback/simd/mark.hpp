@@ -92,8 +92,8 @@ struct BlockGroup {
   }
 };
 
-/// Calls visit(block, head) for the blocks from head `from` on until it returns false, and returns
-/// the head at which that happened.
+/// Calls visit(block, later, head) for the blocks from head `from` on until it returns false, and
+/// returns the head at which that happened. `later` is a block that is soon to be visited.
 template <class Visit>
 [[gnu::always_inline]] inline std::uint64_t for_each_block(const GridView& grid, const Run& run,
                                                            const Signature& signature,
@@ -105,7 +105,8 @@ template <class Visit>
     groups[now ^ 1].find(grid, run, signature, bitmap, from + kGroupHeads);
     const Block* const end = groups[now].blocks + groups[now].size;
     for (const Block* block = groups[now].blocks; block != end; ++block) {
-      if (!visit(*block, from + block->head)) return from + block->head;
+      const Block& later = block[lesser<std::ptrdiff_t>(2, end - 1 - block)];
+      if (!visit(*block, later, from + block->head)) return from + block->head;
     }
   }
   return run.end_head;
@@ -115,11 +116,15 @@ template <class Visit>
 /// in which the row's combination is new or, if inverted, is not. Bytes past the extent belong to
 /// nobody, so marking them does no harm.
 template <bool kMark, bool kInverted, class Found>
-[[gnu::always_inline]] inline void scan_block(const Block block, std::uint32_t first_line,
-                                              std::uint32_t end_line, const Line* wanted,
-                                              Line* bitmap, const Found& found) {
+[[gnu::always_inline]] inline void scan_block(const Block block, const Block later,
+                                              std::uint32_t first_line, std::uint32_t end_line,
+                                              const Line* wanted, Line* bitmap,
+                                              const Found& found) {
   Line* covered = bitmap + block.first_bit / kLineBits;
+  // Blocks are too short for the processor's own prefetcher to get ahead.
+  const Line* fetched = bitmap + later.first_bit / kLineBits;
   const auto test = [&](std::uint32_t line) {
+    __builtin_prefetch(fetched++);
     const Lanes before = Lanes::load(*covered);
     const Lanes held = Lanes::load(wanted[line]);
     const Lanes after = before | held;
@@ -152,18 +157,21 @@ std::uint64_t count_uncovered(const GridView& grid, const Run& whole, const Sign
   const Signature signature = signed_row;
   std::uint64_t count = 0;
   if (grid.scan) {
-    for_each_block(grid, run, signature, bitmap, run.first_head, [&](Block block, std::uint64_t) {
-      scan_block<kMark, false>(
-          block, run.first_line, run.end_line, signature.lines, reinterpret_cast<Line*>(bitmap),
-          [&](std::uint32_t, std::uint64_t mask) { count += count_bits(mask); });
-      return true;
-    });
+    for_each_block(grid, run, signature, bitmap, run.first_head,
+                   [&](Block block, Block later, std::uint64_t) {
+                     scan_block<kMark, false>(
+                         block, later, run.first_line, run.end_line, signature.lines,
+                         reinterpret_cast<Line*>(bitmap),
+                         [&](std::uint32_t, std::uint64_t mask) { count += count_bits(mask); });
+                     return true;
+                   });
   } else {
-    for_each_block(grid, run, signature, bitmap, run.first_head, [&](Block block, std::uint64_t) {
-      probe_block<kMark>(block, signature.probes, bitmap,
-                         [&](std::uint32_t, std::uint32_t is_new) { count += is_new; });
-      return true;
-    });
+    for_each_block(
+        grid, run, signature, bitmap, run.first_head, [&](Block block, Block, std::uint64_t) {
+          probe_block<kMark>(block, signature.probes, bitmap,
+                             [&](std::uint32_t, std::uint32_t is_new) { count += is_new; });
+          return true;
+        });
   }
   return count;
 }
@@ -197,12 +205,12 @@ std::uint64_t list_scanned(const GridView& grid, const Run run, const Signature 
   // What is noted before the next check fits: a line lists at most 64 combinations.
   const std::uint32_t* const full =
       fresh.entries + FreshList::kCapacity - (kBulk + engine::kMaxStripLines) * kLineBytes;
-  const std::uint64_t end =
-      for_each_block(grid, run, signature, bitmap, from, [&](Block block, std::uint64_t head) {
+  const std::uint64_t end = for_each_block(
+      grid, run, signature, bitmap, from, [&](Block block, Block later, std::uint64_t head) {
         if (next >= noted + kBulk) write_entries();
         if (out > full) return false;
         const FreshLine* const before = next;
-        scan_block<true, kInverted>(block, run.first_line, run.end_line, signature.lines,
+        scan_block<true, kInverted>(block, later, run.first_line, run.end_line, signature.lines,
                                     reinterpret_cast<Line*>(bitmap),
                                     [&](std::uint32_t line, std::uint64_t mask) {
                                       *next = {mask, line, head_count};
@@ -221,8 +229,8 @@ std::uint64_t list_scanned(const GridView& grid, const Run run, const Signature 
 inline std::uint64_t list_probed(const GridView& grid, const Run run, const Signature signature,
                                  std::uint64_t* bitmap, std::uint64_t from, FreshList& fresh) {
   FreshList list = fresh;
-  const std::uint64_t end =
-      for_each_block(grid, run, signature, bitmap, from, [&](Block block, std::uint64_t head) {
+  const std::uint64_t end = for_each_block(
+      grid, run, signature, bitmap, from, [&](Block block, Block, std::uint64_t head) {
         if (list.size + block.extent > FreshList::kCapacity) return false;
         const std::uint32_t before = list.size;
         probe_block<true>(block, signature.probes, bitmap,

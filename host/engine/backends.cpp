@@ -26,8 +26,8 @@ std::unique_ptr<Backend> open_cuda(const Context& /*context*/) {
 }
 #endif
 
-constexpr std::array<std::string_view, 5> kCpuNames{"cpu:scalar", "cpu:sse2", "cpu:avx2",
-                                                    "cpu:avx512", "cpu:neon"};
+constexpr std::array<std::string_view, 6> kCpuNames{"cpu:scalar", "cpu:sse2",        "cpu:avx2",
+                                                    "cpu:avx512", "cpu:avx512vbmi2", "cpu:neon"};
 
 std::string name_of(const cpu::Kernels& kernels) { return fmt::format("cpu:{}", kernels.name); }
 

@@ -157,6 +157,16 @@ double marking_cycles(const Space& space) {
   return cycles;
 }
 
+std::size_t rows_per_batch(double bitmap_bytes, double signature_bytes, const Tuning& tuning) {
+  constexpr double kMostBytes = 16 << 20;
+  constexpr double kMostRows = 8192;
+  // The signatures are read again for every tile, so they stay well below the bitmaps that they
+  // spare.
+  const double cache = static_cast<double>(tuning.tile_lines) * kLineBytes;
+  const double room = std::clamp(bitmap_bytes / 4, cache / 2, kMostBytes);
+  return static_cast<std::size_t>(std::clamp(room / (signature_bytes + 1), 1.0, kMostRows));
+}
+
 int threads_worth_using(double cycles_per_round, double rounds, int threads, const Tuning& tuning) {
   if (tuning.all_threads) return threads;
   constexpr double kCyclesToMeet = 4'000;

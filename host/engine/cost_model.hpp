@@ -26,6 +26,8 @@ struct Tuning {
   bool all_threads = false;
   /// The masks of this many tails stay in the second-level cache.
   std::uint32_t strip_tails = 4096;
+  /// So do this many lines of a bitmap, while a batch of rows is marked in them.
+  std::uint32_t tile_lines = 8192;
 };
 
 /// How a family's bitmap is laid out: see layout.hpp.
@@ -50,6 +52,9 @@ Split choose_split(const Family& family, std::span<const std::uint32_t> value_co
 
 /// The cycles to mark one row in every layer.
 double marking_cycles(const Space& space);
+
+/// How many rows to mark as one batch, if a row's signatures take `signature_bytes`.
+std::size_t rows_per_batch(double bitmap_bytes, double signature_bytes, const Tuning& tuning);
 
 /// How many of `threads` repay their start and a meeting after each of `rounds`.
 int threads_worth_using(double cycles_per_round, double rounds, int threads, const Tuning& tuning);

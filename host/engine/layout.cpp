@@ -1,6 +1,7 @@
 #include "engine/layout.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 
@@ -185,6 +186,42 @@ std::vector<std::vector<Run>> share_out(const Layout& layout, int threads, const
     }
   }
   return shares;
+}
+
+void cut_tiles(const Grid& grid, const Run& run, std::size_t rows, const Tuning& tuning,
+               std::vector<Run>& tiles) {
+  // Below this, finding the blocks and fetching the signatures cost more than the cache saves.
+  constexpr std::uint64_t kShortestSide = 4;
+  const auto blocks_touched = [&](std::uint64_t head) {
+    std::uint64_t blocks = 1;
+    for (std::uint32_t at = 0; at < grid.head_size && blocks < rows; ++at) {
+      blocks *= grid.value_counts[grid.head_places[head * grid.head_size + at]];
+    }
+    return std::min<std::uint64_t>(blocks, rows);
+  };
+  const std::uint32_t side = std::max<std::uint32_t>(
+      kShortestSide, std::sqrt(tuning.tile_lines / blocks_touched(run.first_head)));
+  tiles.clear();
+  Run tile = run;
+  do {
+    tile.end_line = std::min(tile.first_line + side, run.end_line);
+    std::uint64_t lines = 0;
+    for (std::uint64_t head = run.first_head; head < run.end_head; ++head) {
+      const std::uint32_t block_lines =
+          round_up(grid.heads[head].block_bits, kLineBits) / kLineBits;
+      if (block_lines <= tile.first_line) continue;
+      if (lines == 0 || tiles.back().end_head != head ||
+          (lines >= tuning.tile_lines && head - tiles.back().first_head >= kShortestSide)) {
+        tile.first_head = head;
+        tiles.push_back(tile);
+        lines = 0;
+      }
+      tiles.back().end_head = head + 1;
+      lines += blocks_touched(head) *
+               (grid.scan ? std::min(block_lines, tile.end_line) - tile.first_line : block_lines);
+    }
+    tile.first_line = tile.end_line;
+  } while (tile.first_line < run.end_line);
 }
 
 }  // namespace tway::engine

@@ -86,4 +86,9 @@ Layout make_layout(const Space& space, const Tuning& tuning);
 /// runs of one grid and strip are neighbours.
 std::vector<std::vector<Run>> share_out(const Layout& layout, int threads, const Tuning& tuning);
 
+/// Cuts a run into pieces that stay in the cache while `rows` rows are marked in them. Only their
+/// heads and lines are exact.
+void cut_tiles(const Grid& grid, const Run& run, std::size_t rows, const Tuning& tuning,
+               std::vector<Run>& tiles);
+
 }  // namespace tway::engine

@@ -26,7 +26,8 @@ engine::Tuning random_tuning(Random& random) {
           .pools = random.below(3) == 0,
           .compact = random.below(8) == 0,
           .all_threads = true,
-          .strip_tails = random.below(2) == 0 ? 4096U : 8U};
+          .strip_tails = random.below(2) == 0 ? 4096U : 8U,
+          .tile_lines = 1U << random.below(14)};
 }
 
 /// Every instruction set as it ships, and on 1 to 4 threads with forced variants.
@@ -81,6 +82,24 @@ TEST(CpuBackend, UpdatesAgreeWithRescoringOnLargerJobs) {
     for (const cpu::Kernels& kernels : cpu::usable_kernels()) {
       EXPECT_TRUE(run_job(*cpu::make_backend(kernels, context), job) == expected)
           << kernels.name << ": " << job.describe();
+    }
+  }
+}
+
+/// Blocks of many lines are cut both ways, and the rows fill several batches.
+TEST(CpuBackend, MeasuresAlikeInTilesOfAnySize) {
+  const Context context{.threads = 2};
+  Job job = full_job({2, 3, 6, 4, 5, 6, 6, 5, 4, 6, 5, 6, 6, 3, 6, 6, 6, 5}, 150, 4, 5);
+  std::swap(job.phase.chosen, job.phase.candidates);
+  const engine::PhaseResult expected = reference_result(job);
+  for (const cpu::Kernels& kernels : cpu::usable_kernels()) {
+    for (const std::uint32_t tile_lines : {1, 300, 8192}) {
+      for (const int tail_size : {2, 3}) {
+        const engine::Tuning tuning{
+            .tail_size = tail_size, .scan = true, .all_threads = true, .tile_lines = tile_lines};
+        EXPECT_TRUE(run_job(*cpu::make_backend(kernels, context, tuning), job) == expected)
+            << kernels.name << ", " << tile_lines << " lines, tails of " << tail_size;
+      }
     }
   }
 }
