@@ -61,7 +61,11 @@ const std::vector<Kernels>& usable_kernels() {
     if (__builtin_cpu_is("amdfam17h")) found.back().fast_pack = false;
     if (!has({"avx512bw"})) return found;
     found.push_back(avx512::kKernels);
-    if (!has({"avx512ifma", "avx512vbmi", "avx512vbmi2"})) return found;
+    if (!has({"avx512ifma", "avx512vbmi", "avx512vbmi2"})) {
+      // Skylake and its kin run all code slower for a while after a 512-bit instruction.
+      found.back().slows_clock = true;
+      return found;
+    }
     found.push_back(avx512vbmi2::kKernels);
 #elif defined(__aarch64__)
     found.push_back(neon::kKernels);

@@ -97,6 +97,7 @@ struct Counting {
 struct Kernels {
   const char* name;
   bool fast_pack;
+  bool slows_clock;
 
   void (*sign)(const GridView& grid, const Value* row, const Signature& signature);
   /// The row's uncovered combinations in a run; `cover` also marks them.

@@ -7,6 +7,7 @@ namespace tway::cpu::TWAY_ISA {
 
 extern const Kernels kKernels{.name = TWAY_ISA_NAME,
                               .fast_pack = kFastPack,
+                              .slows_clock = false,
                               .sign = sign,
                               .score = count_uncovered<false>,
                               .cover = count_uncovered<true>,

@@ -65,7 +65,7 @@ int dispatch(std::string_view program, std::span<const CommandEntry> commands,
   }
   if (!entry.output_is_folder) files::check_writable(job.output);
   // Also where the job turns out to need no back end, so that a wrong name never goes unseen.
-  if (job.context.backend != "auto") engine::open_backend(job.context, false);
+  if (job.context.backend != "auto") engine::open_backend(job.context);
   return command->run(job);
 }
 

@@ -46,13 +46,16 @@ Inventory take_inventory() {
   return inventory;
 }
 
-std::unique_ptr<Backend> open_backend(const Context& context, bool worth_a_gpu) {
+std::unique_ptr<Backend> open_backend(const Context& context, Worth worth) {
   const std::string& name = context.backend;
-  if (name == "cuda" || (name == "auto" && worth_a_gpu && !find_devices().gpus.empty())) {
+  if (name == "cuda" || (name == "auto" && worth.gpu && !find_devices().gpus.empty())) {
     return open_cuda(context);
   }
   const auto& usable = cpu::usable_kernels();
-  if (name == "auto" || name == "cpu") return cpu::make_backend(usable.back(), context);
+  if (name == "auto" || name == "cpu") {
+    const bool narrower = usable.back().slows_clock && !worth.slower_clock;
+    return cpu::make_backend(usable[usable.size() - (narrower ? 2 : 1)], context);
+  }
   if (const auto named = std::ranges::find(usable, name, name_of); named != usable.end()) {
     return cpu::make_backend(*named, context);
   }

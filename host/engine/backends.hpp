@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/backend.hpp"
+#include "engine/cost_model.hpp"
 
 /// The list of back ends. Its source is the only file that knows whether CUDA was built.
 namespace tway::engine {
@@ -21,9 +22,9 @@ struct Inventory {
 
 Inventory take_inventory();
 
-/// The back end that the context names; "auto" takes the GPU only if `worth_a_gpu`. Throws
+/// The back end that the context names; "auto" and "cpu" take only what the job is worth. Throws
 /// InputError for an unknown name and ResourceError for one that cannot run here. The context must
 /// outlive the back end.
-std::unique_ptr<Backend> open_backend(const Context& context, bool worth_a_gpu);
+std::unique_ptr<Backend> open_backend(const Context& context, Worth worth = {});
 
 }  // namespace tway::engine

@@ -229,13 +229,19 @@ bool prefer_update_by_lead(const UpdateShape& shape, double affected_in_common,
                                  lines_in_common * counting_cycles(shape));
 }
 
-bool worth_a_gpu(const Space& space, double rows, int threads) {
+Worth worth_using(const Space& space, double rows, double visits, int threads) {
   // Starting the driver takes about a second, and a step on a GPU some microseconds.
   constexpr double kCyclesToStart = 3e9;
   constexpr double kCyclesPerStep = 1e5;
   constexpr double kStepOverMarking = 4;
-  const double cycles = kStepOverMarking * marking_cycles(space) / threads;
-  return cycles > kCyclesPerStep && cycles * rows > kCyclesToStart;
+  // Shorter steps are mostly scalar code.
+  constexpr double kCyclesOfAWideStep = 25'000;
+  const double marking = marking_cycles(space);
+  const double step = kStepOverMarking * marking / threads;
+  const double filtering =
+      lines_of(rows) * static_cast<double>(space.value_counts.size()) * kCyclesPerLineAndColumn;
+  return {.gpu = step > kCyclesPerStep && step * visits > kCyclesToStart,
+          .slower_clock = marking + filtering > kCyclesOfAWideStep};
 }
 
 }  // namespace tway::engine

@@ -81,12 +81,11 @@ void require_fit(const Backend& backend, const Space& space, std::size_t rows,
 std::unique_ptr<Backend> choose_backend(const Space& space, std::size_t rows, double visits,
                                         std::span<const std::string> names,
                                         const Context& context) {
-  const bool automatic = context.backend == "auto";
-  auto backend =
-      open_backend(context, automatic && worth_a_gpu(space, visits, thread_count(context)));
-  if (automatic && backend->name() == "cuda" &&
+  const Worth worth = worth_using(space, static_cast<double>(rows), visits, thread_count(context));
+  auto backend = open_backend(context, worth);
+  if (context.backend == "auto" && backend->name() == "cuda" &&
       !fits(*backend, space, rows, backend->memory_available())) {
-    backend = open_backend(context, false);
+    backend = open_backend(context, {.slower_clock = worth.slower_clock});
   }
   require_fit(*backend, space, rows, names);
   return backend;
@@ -97,7 +96,7 @@ std::unique_ptr<Backend> choose_backend(const Space& space, std::size_t rows, do
 void require_fit(const Space& space, std::size_t rows, std::span<const std::string> names,
                  const Context& context) {
   // Sizing alone starts a GPU only for a job that the host cannot hold.
-  const auto backend = open_backend(context, false);
+  const auto backend = open_backend(context);
   if (fits(*backend, space, rows, backend->memory_available())) {
     require_fit(*backend, space, rows, names);
   } else {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <fstream>
 #include <limits>
 
@@ -50,11 +51,8 @@ std::uint64_t group_headroom(const std::string& mount, std::string group, const 
 }
 
 std::uint64_t free_memory() {
-  rlimit address_space{};
-  getrlimit(RLIMIT_AS, &address_space);
-  std::uint64_t least = std::min<std::uint64_t>(
-      address_space.rlim_cur,
-      saturating_multiply(read_number("/proc/meminfo", kTooMany, "MemAvailable:"), 1024));
+  std::uint64_t least =
+      saturating_multiply(read_number("/proc/meminfo", kTooMany, "MemAvailable:"), 1024);
   std::ifstream groups("/proc/self/cgroup");
   for (std::string id, controller, group; std::getline(groups, id, ':') &&
                                           std::getline(groups, controller, ':') &&
@@ -71,6 +69,18 @@ std::uint64_t free_memory() {
   return least;
 }
 
+/// Reading those files takes longer than a small job, which asks several times.
+std::uint64_t recently_free_memory() {
+  constexpr std::chrono::milliseconds kStaysTrue{20};
+  thread_local std::chrono::steady_clock::time_point expiry;
+  thread_local std::uint64_t bytes = 0;
+  if (const auto now = std::chrono::steady_clock::now(); now >= expiry) {
+    bytes = free_memory();
+    expiry = now + kStaysTrue;
+  }
+  return bytes;
+}
+
 }  // namespace
 
 int thread_count(const Context& context) {
@@ -81,7 +91,10 @@ int thread_count(const Context& context) {
 }
 
 std::uint64_t host_memory(const Context& context) {
-  return context.max_memory > 0 ? context.max_memory : free_memory();
+  if (context.max_memory > 0) return context.max_memory;
+  rlimit address_space{};
+  getrlimit(RLIMIT_AS, &address_space);
+  return std::min<std::uint64_t>(address_space.rlim_cur, recently_free_memory());
 }
 
 std::string format_bytes(std::uint64_t bytes) {

@@ -125,7 +125,7 @@ Study load_study(const SimulateOptions& options, const Context& context) {
   plan.require_no_mistakes();
 
   // Some kinds of study would get far before they first asked for a back end.
-  engine::open_backend(context, false);
+  engine::open_backend(context);
   const std::uint64_t common = digest(kind.name, digest(TWAY_VERSION, study.seed));
   for (Entry& entry : entries) {
     context.progress({"Preparing subjects", study.subjects.size(), entries.size()});

@@ -106,9 +106,9 @@ TEST(Sizing, RefusesWhatCannotEvenBeCounted) {
 TEST(Backends, EveryListedOneOpensAndAnUnknownOneIsNamed) {
   for (const std::string& name : take_inventory().backends) {
     const Context context{.backend = name};
-    EXPECT_EQ(open_backend(context, false)->name(), name);
+    EXPECT_EQ(open_backend(context)->name(), name);
   }
-  EXPECT_THAT([] { open_backend({.backend = "cpu:mmx"}, false); },
+  EXPECT_THAT([] { open_backend({.backend = "cpu:mmx"}); },
               ThrowsMessage<InputError>(AllOf(HasSubstr("cpu:mmx"), HasSubstr("cpu:scalar"))));
 }
 
