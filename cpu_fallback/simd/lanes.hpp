@@ -8,6 +8,13 @@
 #include <xsimd/xsimd.hpp>
 #endif
 
+// With the sanitizers' checks in every inlined copy, the kernels would take minutes to compile.
+#ifdef TWAY_SANITIZED
+#define TWAY_FORCE_INLINE
+#else
+#define TWAY_FORCE_INLINE [[gnu::always_inline]]
+#endif
+
 /// 512 bits in registers, and the few operations that xsimd lacks. All that differs between
 /// instruction sets is in this file.
 namespace tway::cpu::TWAY_ISA {
@@ -29,19 +36,19 @@ struct Lanes {
   Batch parts[kBatches];
 
   template <class Make>
-  [[gnu::always_inline]] static Lanes of(const Make& make) {
+  TWAY_FORCE_INLINE static Lanes of(const Make& make) {
     Lanes lanes;
 #pragma GCC unroll 8
     for (int part = 0; part < kBatches; ++part) lanes.parts[part] = make(part);
     return lanes;
   }
-  [[gnu::always_inline]] static Lanes filled(std::uint64_t word) {
+  TWAY_FORCE_INLINE static Lanes filled(std::uint64_t word) {
     return of([&](int) { return Batch(word); });
   }
-  [[gnu::always_inline]] static Lanes load(const Line& line) {
+  TWAY_FORCE_INLINE static Lanes load(const Line& line) {
     return of([&](int part) { return load_batch(line.words + part * kBatchWords); });
   }
-  [[gnu::always_inline]] void store(Line& line) const {
+  TWAY_FORCE_INLINE void store(Line& line) const {
 #pragma GCC unroll 8
     for (int part = 0; part < kBatches; ++part) {
       store_batch(line.words + part * kBatchWords, parts[part]);
@@ -49,24 +56,24 @@ struct Lanes {
   }
 };
 
-[[gnu::always_inline]] inline Lanes operator&(const Lanes& a, const Lanes& b) {
+TWAY_FORCE_INLINE inline Lanes operator&(const Lanes& a, const Lanes& b) {
   return Lanes::of([&](int part) { return a.parts[part] & b.parts[part]; });
 }
-[[gnu::always_inline]] inline Lanes operator|(const Lanes& a, const Lanes& b) {
+TWAY_FORCE_INLINE inline Lanes operator|(const Lanes& a, const Lanes& b) {
   return Lanes::of([&](int part) { return a.parts[part] | b.parts[part]; });
 }
-[[gnu::always_inline]] inline Lanes operator^(const Lanes& a, const Lanes& b) {
+TWAY_FORCE_INLINE inline Lanes operator^(const Lanes& a, const Lanes& b) {
   return Lanes::of([&](int part) { return a.parts[part] ^ b.parts[part]; });
 }
-[[gnu::always_inline]] inline Lanes operator<<(const Lanes& a, int bits) {
+TWAY_FORCE_INLINE inline Lanes operator<<(const Lanes& a, int bits) {
   return Lanes::of([&](int part) { return a.parts[part] << bits; });
 }
-[[gnu::always_inline]] inline Lanes operator>>(const Lanes& a, int bits) {
+TWAY_FORCE_INLINE inline Lanes operator>>(const Lanes& a, int bits) {
   return Lanes::of([&](int part) { return a.parts[part] >> bits; });
 }
 
 /// A full adder in every lane: adds a and b to `sum` and returns the carry.
-[[gnu::always_inline]] inline Lanes add(Lanes& sum, const Lanes& a, const Lanes& b) {
+TWAY_FORCE_INLINE inline Lanes add(Lanes& sum, const Lanes& a, const Lanes& b) {
 #ifdef TWAY_ISA_AVX512
   // The carry is taken from the new sum, so that neither instruction needs a copy of its inputs.
   sum.parts[0] = _mm512_ternarylogic_epi64(sum.parts[0], a.parts[0], b.parts[0], 0x96);
@@ -80,7 +87,7 @@ struct Lanes {
 }
 
 /// Bit i says whether byte i is not zero.
-[[gnu::always_inline]] inline std::uint64_t nonzero_bytes(const Lanes& lanes) {
+TWAY_FORCE_INLINE inline std::uint64_t nonzero_bytes(const Lanes& lanes) {
 #ifdef TWAY_ISA_AVX512
   return _mm512_test_epi8_mask(lanes.parts[0], lanes.parts[0]);
 #else
@@ -112,7 +119,7 @@ struct Lanes {
 #endif
 }
 
-[[gnu::always_inline]] inline std::uint32_t count_bits(std::uint64_t word) {
+TWAY_FORCE_INLINE inline std::uint32_t count_bits(std::uint64_t word) {
 #if defined(__POPCNT__) || defined(__aarch64__)
   return __builtin_popcountll(word);
 #else
@@ -126,7 +133,7 @@ struct Lanes {
 #if defined(TWAY_ISA_AVX512) || defined(TWAY_ISA_AVX2)
 inline constexpr bool kFastPack = true;
 /// The bits of `word` under `mask`, moved together.
-[[gnu::always_inline]] inline std::uint64_t gather_bits(std::uint64_t word, std::uint64_t mask) {
+TWAY_FORCE_INLINE inline std::uint64_t gather_bits(std::uint64_t word, std::uint64_t mask) {
   return _pext_u64(word, mask);
 }
 #else
@@ -151,8 +158,8 @@ inline constexpr BitNumbers kBitNumbers;
 /// Writes base + (table[i] << kShift) for each set bit i of the mask, and may write up to 16 more
 /// numbers.
 template <int kShift>
-[[gnu::always_inline]] inline void expand_bits(std::uint64_t mask, const std::uint8_t* table,
-                                               std::uint32_t base, std::uint32_t* out) {
+TWAY_FORCE_INLINE inline void expand_bits(std::uint64_t mask, const std::uint8_t* table,
+                                          std::uint32_t base, std::uint32_t* out) {
   [[maybe_unused]] const std::uint32_t* const end = out + count_bits(mask);
 #ifdef TWAY_ISA_AVX512VBMI2
   const __m512i bases = _mm512_set1_epi32(static_cast<int>(base));
@@ -190,7 +197,7 @@ template <int kShift>
 
 /// Calls body.operator()<N>() with N = size for small sizes, where loops unroll, else with N = -1.
 template <class Body>
-[[gnu::always_inline]] inline auto with_size(std::uint32_t size, const Body& body) {
+TWAY_FORCE_INLINE inline auto with_size(std::uint32_t size, const Body& body) {
   switch (size) {
     case 1:
       return body.template operator()<1>();

@@ -14,8 +14,8 @@ struct ValueIndex {
 };
 
 template <int kSize>
-[[gnu::always_inline]] inline ValueIndex index_values(const Signature::Cell* cells,
-                                                      const Place* places, std::uint32_t size) {
+TWAY_FORCE_INLINE inline ValueIndex index_values(const Signature::Cell* cells, const Place* places,
+                                                 std::uint32_t size) {
   std::uint64_t index = 0;
   std::uint32_t all_values = 0;
   for (std::uint32_t at = 0; at < (kSize < 0 ? size : kSize); ++at) {
@@ -95,10 +95,10 @@ struct BlockGroup {
 /// Calls visit(block, later, head) for the blocks from head `from` on until it returns false, and
 /// returns the head at which that happened. `later` is a block that is soon to be visited.
 template <class Visit>
-[[gnu::always_inline]] inline std::uint64_t for_each_block(const GridView& grid, const Run& run,
-                                                           const Signature& signature,
-                                                           const std::uint64_t* bitmap,
-                                                           std::uint64_t from, const Visit& visit) {
+TWAY_FORCE_INLINE inline std::uint64_t for_each_block(const GridView& grid, const Run& run,
+                                                      const Signature& signature,
+                                                      const std::uint64_t* bitmap,
+                                                      std::uint64_t from, const Visit& visit) {
   BlockGroup groups[2];
   groups[0].find(grid, run, signature, bitmap, from);
   for (std::uint32_t now = 0; from < run.end_head; from += kGroupHeads, now ^= 1) {
@@ -116,10 +116,9 @@ template <class Visit>
 /// in which the row's combination is new or, if inverted, is not. Bytes past the extent belong to
 /// nobody, so marking them does no harm.
 template <bool kMark, bool kInverted, class Found>
-[[gnu::always_inline]] inline void scan_block(const Block block, const Block later,
-                                              std::uint32_t first_line, std::uint32_t end_line,
-                                              const Line* wanted, Line* bitmap,
-                                              const Found& found) {
+TWAY_FORCE_INLINE inline void scan_block(const Block block, const Block later,
+                                         std::uint32_t first_line, std::uint32_t end_line,
+                                         const Line* wanted, Line* bitmap, const Found& found) {
   Line* covered = bitmap + block.first_bit / kLineBits;
   // Blocks are too short for the processor's own prefetcher to get ahead.
   const Line* fetched = bitmap + later.first_bit / kLineBits;
@@ -140,8 +139,8 @@ template <bool kMark, bool kInverted, class Found>
 
 /// Calls found(tail, is_new) for each tail of the block.
 template <bool kMark, class Found>
-[[gnu::always_inline]] inline void probe_block(const Block block, const std::uint32_t* probes,
-                                               std::uint64_t* bitmap, const Found& found) {
+TWAY_FORCE_INLINE inline void probe_block(const Block block, const std::uint32_t* probes,
+                                          std::uint64_t* bitmap, const Found& found) {
   for (std::uint32_t tail = 0; tail < block.extent; ++tail) {
     const std::uint64_t bit = block.first_bit + probes[tail] / 2;
     const std::uint64_t fresh = probes[tail] & 1 & ~(bitmap[bit / 64] >> (bit % 64));

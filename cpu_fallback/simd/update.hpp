@@ -13,8 +13,8 @@ inline constexpr std::uint32_t kGroupEntries = 1 << kGroupPlanes;
 inline constexpr std::uint32_t kHeadRing = 2 * kGroupEntries;
 
 template <int kSize>
-[[gnu::always_inline]] inline Lanes agree_in_all(const Line* agree, const Place* places,
-                                                 std::uint32_t size) {
+TWAY_FORCE_INLINE inline Lanes agree_in_all(const Line* agree, const Place* places,
+                                            std::uint32_t size) {
   Lanes all = Lanes::filled(~std::uint64_t{0});
   for (std::uint32_t at = 0; at < (kSize < 0 ? size : kSize); ++at) {
     all = all & Lanes::load(agree[places[at]]);
@@ -24,8 +24,8 @@ template <int kSize>
 
 /// Adds 2^kPlane entries to the planes below kPlane, and returns the carry.
 template <int kPlane>
-[[gnu::always_inline]] inline Lanes add_entries(Lanes* planes, const std::uint32_t* entries,
-                                                const Line* heads, const Line* tails) {
+TWAY_FORCE_INLINE inline Lanes add_entries(Lanes* planes, const std::uint32_t* entries,
+                                           const Line* heads, const Line* tails) {
   if constexpr (kPlane == 0) {
     const std::uint32_t entry = *entries;
     return Lanes::load(heads[entry % kHeadRing]) & Lanes::load(tails[entry >> 16]);
@@ -92,11 +92,10 @@ inline void planes_to_numbers(Line* counts) {
 }
 
 template <class SlotOf, class LossOf>
-[[gnu::always_inline]] inline std::uint64_t subtract_counts(const Line& losers, const Line* numbers,
-                                                            std::uint64_t weight,
-                                                            std::uint64_t* scores,
-                                                            const SlotOf& slot_of,
-                                                            const LossOf& loss_of) {
+TWAY_FORCE_INLINE inline std::uint64_t subtract_counts(const Line& losers, const Line* numbers,
+                                                       std::uint64_t weight, std::uint64_t* scores,
+                                                       const SlotOf& slot_of,
+                                                       const LossOf& loss_of) {
   const auto* const bytes = reinterpret_cast<const unsigned char*>(numbers);
   // One flat list lets the cache misses on the scores overlap.
   std::uint32_t lanes[kLineBits + FreshList::kSlack];
