@@ -79,6 +79,7 @@ void Team::share(int parts, const std::function<void(int, int)>& work) {
     for (int part = 0; part < parts; ++part) work(part, 0);
     return;
   }
+  if (std::cmp_greater(parts, claims_.size())) claims_ = std::vector<Claim>(parts);
   const std::uint64_t now = gate_ / kNextRound + 1;
   const auto take_parts = [&](int thread) {
     for (int turn = 0; turn < parts; ++turn) {

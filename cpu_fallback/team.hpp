@@ -23,9 +23,8 @@ class Team {
   /// that any one call can finish it. What a call throws is thrown from here.
   void round(const std::function<void(int)>& work);
 
-  /// A round that calls work(part, thread) once for each part, of which there are no more than
-  /// threads. A thread takes the part of its own number first, whose data it is likely to have in
-  /// its cache.
+  /// A round that calls work(part, thread) once for each part. A thread takes the part of its own
+  /// number first, whose data it is likely to have in its cache.
   void share(int parts, const std::function<void(int, int)>& work);
 
  private:
@@ -40,7 +39,7 @@ class Team {
   alignas(kLineBytes) std::atomic<std::uint64_t> gate_ = 0;
   const std::function<void(int)>* work_ = nullptr;
   std::atomic<bool> dismissed_ = false;
-  /// One for each thread; empty for a team of one, which any thread may use.
+  /// One for each part; empty for a team of one, which any thread may use.
   std::vector<Claim> claims_;
   std::mutex failure_mutex_;
   std::exception_ptr failure_;
