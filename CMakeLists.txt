@@ -6,6 +6,7 @@ option(TWAY_MPI "Build tway-mpi if MPI is found" ON)
 option(TWAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TWAY_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TWAY_INSTALL "Build what is installed and packaged" ${PROJECT_IS_TOP_LEVEL})
+option(TWAY_STANDALONE "Link the C++ libraries into the program, which then starts sooner" ${PROJECT_IS_TOP_LEVEL})
 option(TWAY_UNITY "Compile each folder as one unit, which is quicker from scratch" ON)
 option(TWAY_WERROR "Treat warnings as errors" OFF)
 

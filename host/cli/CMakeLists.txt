@@ -12,3 +12,6 @@ target_link_libraries(tway_commands PUBLIC tway tway_internal PRIVATE CLI11::CLI
 add_executable(tway_cli main.cpp)
 set_target_properties(tway_cli PROPERTIES OUTPUT_NAME tway)
 target_link_libraries(tway_cli PRIVATE tway_commands)
+if(TWAY_STANDALONE)
+  add_subdirectory(standalone)
+endif()
