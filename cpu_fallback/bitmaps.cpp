@@ -121,7 +121,7 @@ void Bitmaps::score_row(int thread, const Value* row, std::uint64_t* uvcds) {
 }
 
 void Bitmaps::sign_batch(Team& team, const Rows& rows, std::span<const RowIndex> batch,
-                         const SignedRows& signatures) {
+                         SignedRows& signatures) {
   const int parts = static_cast<int>(std::min<std::size_t>(plan_.threads, batch.size()));
   team.share(parts, [&](int part, int /*thread*/) {
     for (std::size_t grid = 0; grid < plan_.grids.size(); ++grid) {
@@ -129,50 +129,66 @@ void Bitmaps::sign_batch(Team& team, const Rows& rows, std::span<const RowIndex>
       for (std::size_t at = batch.size() * part / parts; at < batch.size() * (part + 1) / parts;
            ++at) {
         plan_.kernels.sign(plan_.grids[grid], rows[batch[at]].data(), signatures.of(grid, at));
+        signatures.add_to_chunk(grid, at);
       }
     }
   });
 }
 
+void Bitmaps::cover_tile(const Run& tile, const SignedRows& signatures, std::size_t rows,
+                         std::uint64_t* counts) {
+  const GridView& grid = plan_.grids[tile.grid];
+  if (signatures.has_chunks(tile.grid)) {
+    for (std::size_t at = 0; at < rows; at += Chunk::kRows) {
+      plan_.kernels.cover_chunk(grid, tile, signatures.chunk(tile.grid, at, rows), words(),
+                                counts + at);
+    }
+  } else {
+    for (std::size_t at = 0; at < rows; ++at) {
+      counts[at] += plan_.kernels.cover(grid, tile, signatures.of(tile.grid, at), words());
+    }
+  }
+}
+
 /// Marking depends only on the rows, so each tile goes through a whole batch while it is cached.
-void Bitmaps::cover_runs(std::span<const Run> runs, const SignedRows& signatures, std::size_t rows,
-                         std::uint64_t* uvcds) {
+void Bitmaps::cover_runs(RunQueue& queue, int thread, const SignedRows& signatures,
+                         std::size_t rows, std::uint64_t* by_layer) {
   std::vector<Run> tiles;
-  for (const Run& run : runs) {
+  queue.drain(plan_.shares, thread, context_.stop, [&](const Run& run) {
     const engine::Grid& grid = plan_.layout.grids[run.grid];
-    if (!is_open(grid.layer)) continue;
+    if (!is_open(grid.layer)) return;
     engine::cut_tiles(grid, run, rows, plan_.tuning, tiles);
     for (const Run& tile : tiles) {
       if (context_.stop.stop_requested()) return;
-      for (std::size_t at = 0; at < rows; ++at) {
-        uvcds[at * uncovered_.size() + grid.layer] +=
-            plan_.kernels.cover(plan_.grids[run.grid], tile, signatures.of(run.grid, at), words());
-      }
+      cover_tile(tile, signatures, rows, by_layer + grid.layer * rows);
     }
-  }
+  });
 }
 
 bool Bitmaps::cover(Team& team, const Rows& rows, std::span<const RowIndex> order,
                     engine::Uvcds& uvcds) {
   const std::size_t layers = uncovered_.size();
   const std::size_t batch_size = std::min(order.size(), plan_.batch_rows);
-  const SignedRows signatures(plan_.layout, batch_size);
-  std::vector<engine::Uvcds> by_share(plan_.threads);
+  SignedRows signatures(plan_.layout, batch_size, plan_.tuning);
+  std::vector<engine::Uvcds> by_thread(plan_.threads);
+  RunQueue queue(plan_.threads);
   uvcds.reserve(uvcds.size() + order.size() * layers);
   for (std::size_t done = 0; done < order.size(); done += batch_size) {
     const auto batch = order.subspan(done, std::min(batch_size, order.size() - done));
-    for (engine::Uvcds& counts : by_share) counts.assign(batch.size() * layers + kLineWords, 0);
+    for (engine::Uvcds& counts : by_thread) counts.assign(batch.size() * layers + kLineWords, 0);
     sign_batch(team, rows, batch, signatures);
-    team.share(plan_.threads, [&](int share, int /*thread*/) {
-      cover_runs(plan_.shares[share], signatures, batch.size(), by_share[share].data());
+    queue.refill();
+    team.round([&](int thread) {
+      cover_runs(queue, thread, signatures, batch.size(), by_thread[thread].data());
     });
     if (context_.stop.stop_requested()) return false;
-    for (std::size_t at = 0; at < batch.size() * layers; ++at) {
-      uvcds.push_back(0);
-      for (const engine::Uvcds& counts : by_share) uvcds.back() += counts[at];
-    }
-    for (std::size_t at = batch.size(); at > 0; --at) {
-      count_covered(uvcds.data() + uvcds.size() - at * layers);
+    for (std::size_t at = 0; at < batch.size(); ++at) {
+      for (std::size_t layer = 0; layer < layers; ++layer) {
+        uvcds.push_back(0);
+        for (const engine::Uvcds& counts : by_thread)
+          uvcds.back() += counts[layer * batch.size() + at];
+      }
+      count_covered(uvcds.data() + uvcds.size() - layers);
     }
     context_.progress({"measuring", done + batch.size(), order.size()});
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cpu_fallback/kernels.hpp"
+#include "cpu_fallback/run_queue.hpp"
 #include "cpu_fallback/signed_rows.hpp"
 #include "cpu_fallback/team.hpp"
 #include "engine/backend.hpp"
@@ -95,9 +96,11 @@ class Bitmaps {
   };
   static std::unique_ptr<std::uint64_t[], Release> allocate_zeros(std::size_t bytes);
   void sign_batch(Team& team, const Rows& rows, std::span<const RowIndex> batch,
-                  const SignedRows& signatures);
-  void cover_runs(std::span<const Run> runs, const SignedRows& signatures, std::size_t rows,
-                  std::uint64_t* uvcds);
+                  SignedRows& signatures);
+  void cover_tile(const Run& tile, const SignedRows& signatures, std::size_t rows,
+                  std::uint64_t* counts);
+  void cover_runs(RunQueue& queue, int thread, const SignedRows& signatures, std::size_t rows,
+                  std::uint64_t* by_layer);
 
   const Plan& plan_;
   const Context& context_;

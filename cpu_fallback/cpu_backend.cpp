@@ -48,8 +48,8 @@ Footprint footprint(const Space& space, std::size_t row_count, const engine::Tun
     for (const engine::Family& family : layer.families) {
       const engine::Split split = engine::choose_split(family, space.value_counts, tuning);
       bytes.bitmaps += split.bytes(layer.strength);
-      signature += 2 * kLineBytes + (split.scan ? split.block_bits / 8 : 4 * split.tails) +
-                   8 * static_cast<double>(family.free.size() + family.fixed.size());
+      signature += 3 * kLineBytes + (split.scan ? split.block_bits / 8 : 4 * split.tails) +
+                   24 * static_cast<double>(family.free.size() + family.fixed.size());
       const double listed = std::min<double>(split.heads * split.tails, FreshList::kCapacity);
       const double masks = std::min<double>(split.tails, engine::kMaxProbedTails) * kLineBytes;
       largest_scratch =

@@ -52,6 +52,18 @@ struct Signature {
   std::uint32_t* probes;
 };
 
+/// The signatures of rows that follow each other in an order.
+struct Chunk {
+  static constexpr std::uint32_t kRows = 64;
+
+  std::uint32_t rows;
+  /// The cells' values, kRows for each place.
+  const std::uint32_t* values;
+  /// The first row's lines.
+  const Line* signatures;
+  std::size_t lines_per_row;
+};
+
 /// Some of a pick's combinations, from one grid and strip: the new ones or, if inverted, the
 /// others.
 struct FreshList {
@@ -105,6 +117,10 @@ struct Kernels {
                          std::uint64_t* bitmap);
   std::uint64_t (*cover)(const GridView& grid, const Run& run, const Signature& signature,
                          std::uint64_t* bitmap);
+  /// `cover` for each row of a chunk in turn, added to its count. The grid is scanned, and no head
+  /// has 2^32 blocks.
+  void (*cover_chunk)(const GridView& grid, const Run& run, const Chunk& chunk,
+                      std::uint64_t* bitmap, std::uint64_t* counts);
   /// Marks and lists from head `from` until the list is full, and returns the next head.
   std::uint64_t (*list)(const GridView& grid, const Run& run, const Signature& signature,
                         std::uint64_t* bitmap, std::uint64_t from, FreshList& fresh);

@@ -40,7 +40,7 @@ Pool::Pool(const Plan& plan, const Rows& rows, const engine::Phase& phase,
       slots_(candidates.begin(), candidates.end()),
       unclaimed_(layers_),
       steps_(plan.grids.size()),
-      next_runs_(plan.threads),
+      queue_(plan.threads),
       row_uvcds_(layers_) {
   fill_slots(first_scores(), phase.budget);
   for (int thread = 0; thread < plan.threads; ++thread) {
@@ -174,26 +174,17 @@ void Pool::close_spent_layers() {
   }
 }
 
-/// A thread does its own share first, whose bitmaps are in its cache, and then helps the others.
 void Pool::work_on(const Value* row, int thread) {
   Updater& updater = updaters_[thread];
   updater.start(row, steps_, ranking_.scores_of(thread));
-  for (int turn = 0; turn < plan_.threads; ++turn) {
-    const int share = (thread + turn) % plan_.threads;
-    const std::span runs = open_runs_[share];
-    std::atomic<std::size_t>& next = next_runs_[share].value;
-    if (next >= runs.size()) continue;
-    for (std::size_t at = 0; (at = next++) < runs.size() && !context_.stop.stop_requested();) {
-      updater.mark(runs[at]);
-    }
-  }
+  queue_.drain(open_runs_, thread, context_.stop, [&](const Run& run) { updater.mark(run); });
   updater.finish();
 }
 
 void Pool::cover(RowIndex row, std::optional<std::uint32_t> slot) {
   if (slot) remove(*slot);
   close_spent_layers();
-  for (Counter& next : next_runs_) next.value.store(0, std::memory_order_relaxed);
+  queue_.refill();
   team_.round([this, cells = rows_[row].data()](int thread) { work_on(cells, thread); });
 
   std::ranges::fill(row_uvcds_, 0);

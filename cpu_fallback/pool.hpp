@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -9,6 +8,7 @@
 #include "cpu_fallback/bitmaps.hpp"
 #include "cpu_fallback/candidate_index.hpp"
 #include "cpu_fallback/ranking.hpp"
+#include "cpu_fallback/run_queue.hpp"
 #include "cpu_fallback/updater.hpp"
 
 namespace tway::cpu {
@@ -37,10 +37,6 @@ class Pool {
   [[nodiscard]] const engine::Uvcds& uvcds() const { return row_uvcds_; }
 
  private:
-  struct alignas(kLineBytes) Counter {
-    std::atomic<std::size_t> value = 0;
-  };
-
   [[nodiscard]] engine::Cost cost_of(RowIndex row) const;
   [[nodiscard]] engine::Score weigh(const std::uint64_t* uvcds) const;
   [[nodiscard]] engine::Score update_weight(std::size_t layer) const;
@@ -75,7 +71,7 @@ class Pool {
   std::vector<GridStep> steps_;
   std::size_t open_layers_ = 0;
   std::vector<std::vector<Run>> open_runs_;
-  std::vector<Counter> next_runs_;
+  RunQueue queue_;
   std::vector<Updater> updaters_;
   engine::Uvcds row_uvcds_;
   engine::Uvcds leader_uvcds_;

@@ -5,17 +5,20 @@
 #include <vector>
 
 #include "cpu_fallback/kernels.hpp"
+#include "engine/cost_model.hpp"
 #include "engine/layout.hpp"
 
 namespace tway::cpu {
 
-/// Room for the signatures of a batch of rows in every grid.
+/// The signatures of a batch of rows in every grid.
 class SignedRows {
  public:
   static std::size_t bytes_per_row(const engine::Layout& layout);
 
-  SignedRows(const engine::Layout& layout, std::size_t rows);
+  /// Makes room for `rows` rows.
+  SignedRows(const engine::Layout& layout, std::size_t rows, const engine::Tuning& tuning);
 
+  /// Where to write a row's signature.
   [[nodiscard]] Signature of(std::size_t grid, std::size_t row) const {
     const Slot& slot = slots_[grid];
     Line* const cells = &lines_[slot.first + row * slot.lines];
@@ -23,17 +26,27 @@ class SignedRows {
             reinterpret_cast<std::uint32_t*>(cells + slot.cell_lines)};
   }
 
+  [[nodiscard]] bool has_chunks(std::size_t grid) const { return slots_[grid].has_chunks; }
+  /// Copies a signed row's cells to its chunk, if the grid has chunks.
+  void add_to_chunk(std::size_t grid, std::size_t row);
+  /// The chunk that starts at row `first`, in a batch of `rows`.
+  [[nodiscard]] Chunk chunk(std::size_t grid, std::size_t first, std::size_t rows) const;
+
  private:
   /// A grid's signatures follow each other: the cells, and then the lines or probes.
   struct Slot {
     explicit Slot(const engine::Grid& grid);
+    std::size_t places;
     std::size_t cell_lines;
     std::size_t lines;
     std::size_t first = 0;
+    bool has_chunks = false;
+    std::size_t first_value = 0;
   };
 
   std::vector<Slot> slots_;
   std::unique_ptr<Line[]> lines_;
+  std::vector<std::uint32_t> values_;
 };
 
 }  // namespace tway::cpu

@@ -1,5 +1,6 @@
 // Compiled once for each instruction set, into the namespace that TWAY_ISA names.
 #include "cpu_fallback/simd/mark.hpp"
+#include "cpu_fallback/simd/mark_chunk.hpp"
 #include "cpu_fallback/simd/select.hpp"
 #include "cpu_fallback/simd/update.hpp"
 
@@ -11,6 +12,7 @@ extern const Kernels kKernels{.name = TWAY_ISA_NAME,
                               .sign = sign,
                               .score = count_uncovered<false>,
                               .cover = count_uncovered<true>,
+                              .cover_chunk = cover_chunk,
                               .list = list,
                               .match = match,
                               .filter = filter,

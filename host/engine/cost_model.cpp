@@ -167,6 +167,11 @@ std::size_t rows_per_batch(double bitmap_bytes, double signature_bytes, const Tu
   return static_cast<std::size_t>(std::clamp(room / (signature_bytes + 1), 1.0, kMostRows));
 }
 
+bool prefer_chunks(std::size_t rows, double blocks, const Tuning& tuning) {
+  constexpr std::size_t kFewestRows = 16;
+  return blocks < 0x1p32 && tuning.chunks.value_or(rows >= kFewestRows);
+}
+
 int threads_worth_using(double cycles_per_round, double rounds, int threads, const Tuning& tuning) {
   if (tuning.all_threads) return threads;
   constexpr double kCyclesToMeet = 4'000;

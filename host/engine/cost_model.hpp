@@ -20,6 +20,7 @@ struct Tuning {
   std::optional<bool> invert{};
   std::optional<bool> lazy{};
   std::optional<bool> pools{};
+  std::optional<bool> chunks{};
   /// Takes the smallest layout rather than the fastest.
   bool compact = false;
   /// Uses all the threads given, however small the job.
@@ -55,6 +56,10 @@ double marking_cycles(const Space& space);
 
 /// How many rows to mark as one batch, if a row's signatures take `signature_bytes`.
 std::size_t rows_per_batch(double bitmap_bytes, double signature_bytes, const Tuning& tuning);
+
+/// Whether to mark a batch in a scanned grid in chunks, rather than row by row. No head has more
+/// than `blocks` blocks.
+bool prefer_chunks(std::size_t rows, double blocks, const Tuning& tuning);
 
 /// How many of `threads` repay their start and a meeting after each of `rounds`.
 int threads_worth_using(double cycles_per_round, double rounds, int threads, const Tuning& tuning);

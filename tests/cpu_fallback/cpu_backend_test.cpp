@@ -24,6 +24,7 @@ engine::Tuning random_tuning(Random& random) {
           .invert = maybe(),
           .lazy = random.below(5) == 0,
           .pools = random.below(3) == 0,
+          .chunks = maybe(),
           .compact = random.below(8) == 0,
           .all_threads = true,
           .strip_tails = random.below(2) == 0 ? 4096U : 8U,

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+#include "cpu_fallback/kernels.hpp"
+
+namespace tway::cpu {
+
+/// Hands out each run of a round once. A thread does its own share first, whose bitmaps are in its
+/// cache, and then helps the others.
+class RunQueue {
+ public:
+  explicit RunQueue(int shares) : next_(shares) {}
+
+  /// Between rounds.
+  void refill() {
+    for (Counter& next : next_) next.value.store(0, std::memory_order_relaxed);
+  }
+
+  template <class Visit>
+  void drain(std::span<const std::vector<Run>> shares, int thread, const std::stop_token& stop,
+             const Visit& visit) {
+    for (std::size_t turn = 0; turn < shares.size(); ++turn) {
+      const std::size_t share = (thread + turn) % shares.size();
+      const std::span runs = shares[share];
+      std::atomic<std::size_t>& next = next_[share].value;
+      if (next >= runs.size()) continue;
+      for (std::size_t at = 0; (at = next++) < runs.size() && !stop.stop_requested();) {
+        visit(runs[at]);
+      }
+    }
+  }
+
+ private:
+  struct alignas(kLineBytes) Counter {
+    std::atomic<std::size_t> value = 0;
+  };
+  std::vector<Counter> next_;
+};
+
+}  // namespace tway::cpu
