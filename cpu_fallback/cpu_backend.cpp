@@ -53,7 +53,7 @@ Footprint footprint(const Space& space, std::size_t row_count, const engine::Tun
       const double listed = std::min<double>(split.heads * split.tails, FreshList::kCapacity);
       const double masks = std::min<double>(split.tails, engine::kMaxProbedTails) * kLineBytes;
       largest_scratch =
-          std::max(largest_scratch, listed * 24 + masks + (split.scan ? split.block_bits / 8 : 0));
+          std::max(largest_scratch, listed * 26 + masks + (split.scan ? split.block_bits / 8 : 0));
     }
   }
   bytes.per_thread += largest_scratch;

@@ -104,6 +104,8 @@ struct Counting {
   std::uint64_t* scores;
   /// Room for a line per place and per tail, and one more.
   Line* scratch;
+  /// Room for as many numbers as the list has for entries.
+  std::uint16_t* head_offsets;
 };
 
 struct Kernels {
@@ -141,7 +143,7 @@ struct Kernels {
   void (*pack)(const PackedWord* moves, std::uint32_t move_count, const Line* const* from,
                Line* const* to, std::uint32_t vector_count);
   /// Takes the listed combinations off the scores of the candidates that hold them, and returns
-  /// how many were taken off in all.
+  /// how many were taken off in all. The entries are overwritten.
   std::uint64_t (*update)(const GridView& grid, const Counting& counting);
   /// The same for all of the pick's combinations, of which a candidate that agrees in n free places
   /// holds sets_within[n]. No list is read, and nothing is packed.

@@ -46,6 +46,7 @@ Updater::Updater(const Plan& plan, Bitmaps& bitmaps, int thread, const Candidate
   packed_slots_ = scratch<std::uint32_t>(lines * kLineBits + FreshList::kSlack);
   packed_lines_ = scratch<Line>(width * lines);
   masks_ = scratch<Line>(width + most_tails_in_a_run(plan) + 1);
+  head_offsets_ = scratch<std::uint16_t>(list_capacity(plan));
 }
 
 void Updater::start(const Value* pick, std::span<const GridStep> steps, engine::Score* scores) {
@@ -155,7 +156,8 @@ Counting Updater::counting_of(std::uint32_t grid_index, const Line* affected) co
           .lines = index_.lines(),
           .weight = steps_[grid_index].weight,
           .scores = scores_,
-          .scratch = masks_.get()};
+          .scratch = masks_.get(),
+          .head_offsets = head_offsets_.get()};
 }
 
 void Updater::update_common() {

@@ -89,6 +89,7 @@ class alignas(kLineBytes) Updater {
   std::unique_ptr<Line[]> packed_lines_;
   std::vector<Line*> packed_;
   std::unique_ptr<Line[]> masks_;
+  std::unique_ptr<std::uint16_t[]> head_offsets_;
 };
 
 }  // namespace tway::cpu

@@ -22,32 +22,57 @@ TWAY_FORCE_INLINE inline Lanes agree_in_all(const Line* agree, const Place* plac
   return all;
 }
 
+/// A list's entries as byte offsets into the ring of heads and the tails. Decoding them takes as
+/// many instructions as adding them, so it is done once, in vectors, and not again for every line.
+struct Offsets {
+  const std::uint16_t* heads;
+  const std::uint32_t* tails;
+};
+
+/// The last group is filled up with the tail `nobody`, which no candidate holds.
+inline Offsets decode_entries(const FreshList fresh, std::uint32_t nobody,
+                              std::uint16_t* __restrict heads) {
+  std::size_t size = fresh.size;
+  for (; size % kGroupEntries != 0; ++size)
+    fresh.entries[size] = nobody << 16 | (fresh.head_count - 1);
+  for (std::size_t at = 0; at < size; ++at) {
+    heads[at] = fresh.entries[at] % kHeadRing * kLineBytes;
+    fresh.entries[at] = (fresh.entries[at] >> 16) * kLineBytes;
+  }
+  return {heads, fresh.entries};
+}
+
+TWAY_FORCE_INLINE inline Lanes load_at(const Line* lines, std::size_t offset) {
+  return Lanes::load(*reinterpret_cast<const Line*>(reinterpret_cast<const char*>(lines) + offset));
+}
+
 /// Adds 2^kPlane entries to the planes below kPlane, and returns the carry.
 template <int kPlane>
-TWAY_FORCE_INLINE inline Lanes add_entries(Lanes* planes, const std::uint32_t* entries,
+TWAY_FORCE_INLINE inline Lanes add_entries(Lanes* planes, const Offsets offsets, std::size_t at,
                                            const Line* heads, const Line* tails) {
   if constexpr (kPlane == 0) {
-    const std::uint32_t entry = *entries;
-    return Lanes::load(heads[entry % kHeadRing]) & Lanes::load(tails[entry >> 16]);
+    return load_at(heads, offsets.heads[at]) & load_at(tails, offsets.tails[at]);
   } else {
-    const Lanes first = add_entries<kPlane - 1>(planes, entries, heads, tails);
+    const Lanes first = add_entries<kPlane - 1>(planes, offsets, at, heads, tails);
     const Lanes second =
-        add_entries<kPlane - 1>(planes, entries + (1 << (kPlane - 1)), heads, tails);
+        add_entries<kPlane - 1>(planes, offsets, at + (1 << (kPlane - 1)), heads, tails);
     return add(planes[kPlane - 1], first, second);
   }
 }
 
-inline void count_entries(const GridView& grid, const FreshList fresh, const Line* agree,
-                          const Line* tails, Line* counts) {
+inline void count_entries(const GridView& grid, const FreshList fresh, const Offsets offsets,
+                          const Line* agree, const Line* tails, Line* counts) {
   Line heads[kHeadRing];
   std::uint32_t heads_ready = 0;
+  std::uint32_t newest_half = 1;
   Lanes low[kGroupPlanes];
   for (Lanes& plane : low) plane = Lanes::filled(0);
   for (int plane = kGroupPlanes; plane < kPlanes; ++plane) Lanes::filled(0).store(counts[plane]);
   const int planes_used = 32 - __builtin_clz(fresh.size);
 
-  for (std::uint32_t at = 0; at < fresh.size; at += kGroupEntries) {
-    if ((fresh.entries[at + kGroupEntries - 1] & 0xFFFF) >= heads_ready) {
+  for (std::size_t at = 0; at < fresh.size; at += kGroupEntries) {
+    if (offsets.heads[at + kGroupEntries - 1] / (kGroupEntries * kLineBytes) != newest_half) {
+      newest_half ^= 1;
       const std::uint32_t end = lesser(heads_ready + kGroupEntries, fresh.head_count);
       const std::uint32_t size = grid.head_size;
       const Place* const places = grid.head_places;
@@ -59,7 +84,7 @@ inline void count_entries(const GridView& grid, const FreshList fresh, const Lin
       });
       heads_ready = end;
     }
-    Lanes carry = add_entries<kGroupPlanes>(low, fresh.entries + at, heads, tails);
+    Lanes carry = add_entries<kGroupPlanes>(low, offsets, at, heads, tails);
     // Counts stay far below the number of entries, so the carry seldom gets past the first planes.
     for (int plane = kGroupPlanes; plane < planes_used; ++plane) {
       const Lanes before = Lanes::load(counts[plane]);
@@ -138,16 +163,29 @@ inline std::uint64_t charge(const Counting& job, const std::uint64_t* sets_withi
   return total;
 }
 
+/// Tails that differ only in their lowest place follow each other, and share the rest of the work.
+inline void find_tail_holders(const GridView& grid, std::uint32_t first_tail, std::uint32_t count,
+                              const Line* agree, Line* tails) {
+  const std::uint32_t size = grid.tail_size;
+  const Place* const first = grid.tail_places + std::size_t{first_tail} * size;
+  for (std::size_t tail = 0; tail < count;) {
+    const Place* const places = first + tail * size;
+    const Lanes rest = agree_in_all<-1>(agree, places + 1, size - 1);
+    const std::size_t end =
+        size > 1 ? lesser<std::size_t>(count, tail + places[1] - places[0]) : count;
+    const Line* lowest = agree + places[0];
+#pragma GCC unroll 2
+    for (; tail < end; ++tail) (rest & Lanes::load(*lowest++)).store(tails[tail]);
+  }
+}
+
 inline std::uint64_t update(const GridView& grid, const Counting& job) {
   const FreshList& fresh = *job.fresh;
   const std::uint32_t tail_count = job.end_tail - job.first_tail;
   Line* const agree = job.scratch;
   Line* const tails = agree + grid.place_count;
-  // The last group is filled up with a tail that no candidate holds.
   Lanes::filled(0).store(tails[tail_count]);
-  for (std::uint32_t at = fresh.size; at % kGroupEntries != 0; ++at) {
-    fresh.entries[at] = tail_count << 16 | (fresh.head_count - 1);
-  }
+  const Offsets offsets = decode_entries(fresh, tail_count, job.head_offsets);
 
   std::uint64_t total = 0;
   for (std::size_t line = 0; line < job.lines; ++line) {
@@ -161,15 +199,10 @@ inline std::uint64_t update(const GridView& grid, const Counting& job) {
     };
     fetch(0, job.free_used);
     fetch(job.first_fixed, grid.place_count);
-    with_size(grid.tail_size, [&, size = grid.tail_size]<int kSize>() {
-      const Place* places = grid.tail_places + job.first_tail * size;
-      for (std::uint32_t tail = 0; tail < tail_count; ++tail, places += size) {
-        agree_in_all<kSize>(agree, places, size).store(tails[tail]);
-      }
-    });
+    find_tail_holders(grid, job.first_tail, tail_count, agree, tails);
 
     Line counts[kPlanes];
-    count_entries(grid, fresh, agree, tails, counts);
+    count_entries(grid, fresh, offsets, agree, tails, counts);
     Lanes any = Lanes::filled(0);
     for (const Line& plane : counts) any = any | Lanes::load(plane);
     if (nonzero_bytes(any & affected) == 0) continue;
