@@ -28,13 +28,13 @@ TWAY_FORCE_INLINE inline ValueIndex index_values(const Signature::Cell* cells, c
 
 /// Calls visit(tail, bit, held). Tails that differ only in their lowest place follow each other,
 /// from place 0 up, and share the rest of the work.
-template <class Visit>
+template <int kSize, class Visit>
 TWAY_FORCE_INLINE inline void for_each_tail(const GridView& grid, const Signature::Cell* cells,
                                             const Visit& visit) {
-  const std::uint32_t size = grid.tail_size;
+  const std::uint32_t size = kSize < 0 ? grid.tail_size : kSize;
   for (std::uint32_t tail = 0; tail < grid.tail_count;) {
     const Place* const places = grid.tail_places + std::size_t{tail} * size;
-    const auto [rest, rest_held] = index_values<-1>(cells, places + 1, size - 1);
+    const auto [rest, rest_held] = index_values<kSize - 1>(cells, places + 1, size - 1);
     std::uint32_t step = 1;
     for (std::uint32_t at = 1; at < size; ++at) step *= cells[places[at]].value_count;
     const std::uint32_t end = size > 1 ? places[1] : grid.tail_count;
@@ -60,15 +60,17 @@ inline void sign(const GridView& view, const Value* row, const Signature& signat
   }
   auto* const bytes = reinterpret_cast<std::uint8_t*>(signature.lines);
   std::uint32_t* const probes = signature.probes;
-  if (grid.scan) {
-    for_each_tail(grid, cells, [=](std::uint32_t, std::uint32_t bit, bool held) {
-      bytes[bit / 8] = static_cast<int>(held) << (bit % 8);
-    });
-  } else {
-    for_each_tail(grid, cells, [=](std::uint32_t tail, std::uint32_t bit, bool held) {
-      probes[tail] = bit * 2 + static_cast<std::uint32_t>(held);
-    });
-  }
+  with_size(grid.tail_size, [&]<int kSize>() {
+    if (grid.scan) {
+      for_each_tail<kSize>(grid, cells, [=](std::uint32_t, std::uint32_t bit, bool held) {
+        bytes[bit / 8] = static_cast<int>(held) << (bit % 8);
+      });
+    } else {
+      for_each_tail<kSize>(grid, cells, [=](std::uint32_t tail, std::uint32_t bit, bool held) {
+        probes[tail] = bit * 2 + static_cast<std::uint32_t>(held);
+      });
+    }
+  });
 }
 
 /// The block of one head that a row touches.

@@ -164,17 +164,17 @@ inline std::uint64_t charge(const Counting& job, const std::uint64_t* sets_withi
 }
 
 /// Tails that differ only in their lowest place follow each other, and share the rest of the work.
-inline void find_tail_holders(const GridView& grid, std::uint32_t first_tail, std::uint32_t count,
-                              const Line* agree, Line* tails) {
-  const std::uint32_t size = grid.tail_size;
+template <int kSize>
+void find_tail_holders(const GridView& grid, std::uint32_t first_tail, std::uint32_t count,
+                       const Line* agree, Line* tails) {
+  const std::uint32_t size = kSize < 0 ? grid.tail_size : kSize;
   const Place* const first = grid.tail_places + std::size_t{first_tail} * size;
   for (std::size_t tail = 0; tail < count;) {
     const Place* const places = first + tail * size;
-    const Lanes rest = agree_in_all<-1>(agree, places + 1, size - 1);
+    const Lanes rest = agree_in_all<kSize - 1>(agree, places + 1, size - 1);
     const std::size_t end =
         size > 1 ? lesser<std::size_t>(count, tail + places[1] - places[0]) : count;
     const Line* lowest = agree + places[0];
-#pragma GCC unroll 2
     for (; tail < end; ++tail) (rest & Lanes::load(*lowest++)).store(tails[tail]);
   }
 }
@@ -199,7 +199,9 @@ inline std::uint64_t update(const GridView& grid, const Counting& job) {
     };
     fetch(0, job.free_used);
     fetch(job.first_fixed, grid.place_count);
-    find_tail_holders(grid, job.first_tail, tail_count, agree, tails);
+    with_size(grid.tail_size, [&]<int kSize>() {
+      find_tail_holders<kSize>(grid, job.first_tail, tail_count, agree, tails);
+    });
 
     Line counts[kPlanes];
     count_entries(grid, fresh, offsets, agree, tails, counts);

@@ -28,14 +28,16 @@ constexpr double kSpareFactor = 2.25;
 /// below[c]: the bits that the tails under place c take in one block.
 std::vector<double> block_bits_below(std::span<const double> values, int tail_size, bool scan) {
   // Subsets are grouped by their product modulo 8, which is all that rounding to bytes depends on.
-  std::vector<std::array<double, 8>> with_remainder(tail_size + 1);
-  std::vector<double> combinations(tail_size + 1);
+  std::array<std::array<double, 8>, kLongestTail + 1> with_remainder{};
+  std::array<double, kLongestTail + 1> combinations{};
   with_remainder[0][1] = combinations[0] = 1;
-  std::vector<double> below{0};
+  std::vector<double> below;
+  below.reserve(values.size() + 1);
+  below.push_back(0);
   for (const double count : values) {
     for (int size = tail_size; size > 0; --size) {
       combinations[size] += combinations[size - 1] * count;
-      for (int remainder = 0; remainder < 8; ++remainder) {
+      for (int remainder = 0; scan && remainder < 8; ++remainder) {
         with_remainder[size][remainder * static_cast<int>(count) % 8] +=
             with_remainder[size - 1][remainder];
       }
@@ -129,6 +131,7 @@ Split choose_split(const Family& family, std::span<const std::uint32_t> value_co
 
   // Probing single tails always works, so the list is never empty.
   std::vector<Split> splits;
+  splits.reserve(2 * kLongestTail);
   for (int tail_size = 1; tail_size <= std::min(family.choose, kLongestTail); ++tail_size) {
     for (const bool scan : {false, true}) {
       const Split split = evaluate(family, values, fixed_blocks, tail_size, scan);
