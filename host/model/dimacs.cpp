@@ -136,6 +136,9 @@ class DimacsReader {
 void read_dimacs(Draft& draft, std::string_view text) { DimacsReader(draft).read(text); }
 
 void read_shape(Draft& draft, std::string_view text) {
+  // Counted whole first, so that a shape past the limits is refused before its values are named.
+  std::vector<std::uint64_t> value_counts;
+  std::uint64_t total = 0;
   for (const std::string_view line : text::split(text, '\n')) {
     for (const std::string_view word : words_of(line)) {
       const auto parts = text::split(word, '^');
@@ -146,9 +149,15 @@ void read_shape(Draft& draft, std::string_view text) {
                                   "in the shape 2^3 5",
                                   text::quote(word)));
       }
-      for (std::uint64_t at = 0; at < *count; ++at) add_numbered(draft, "", *values, 0);
+      draft.check_room(0, *values);
+      for (std::uint64_t at = 0; at < *count; ++at) {
+        value_counts.push_back(*values);
+        total += *values;
+        draft.check_totals(0, value_counts.size(), total);
+      }
     }
   }
+  for (const std::uint64_t values : value_counts) add_numbered(draft, "", values, 0);
 }
 
 }  // namespace tway::model

@@ -62,13 +62,18 @@ void Draft::fail_unless_lenient(std::size_t line, std::string_view cause,
 }
 
 void Draft::check_room(std::size_t line, std::uint64_t values, std::uint64_t bytes) const {
-  if (model.parameters.size() >= kMaxParameters) {
-    refuse_over_limit(line, fmt::format("a model may have at most {}",
-                                        text::count_of(kMaxParameters, "parameter")));
-  }
   if (values > kMaxValues) {
     refuse_over_limit(line, fmt::format("a parameter may have at most {}; pick typical ones",
                                         text::count_of(kMaxValues, "value")));
+  }
+  check_totals(line, 1, values, bytes);
+}
+
+void Draft::check_totals(std::size_t line, std::uint64_t parameters, std::uint64_t values,
+                         std::uint64_t bytes) const {
+  if (parameters > kMaxParameters - model.parameters.size()) {
+    refuse_over_limit(line, fmt::format("a model may have at most {}",
+                                        text::count_of(kMaxParameters, "parameter")));
   }
   if (values_ + values > kMaxModelValues || bytes_ + bytes > kMaxModelBytes) {
     refuse_over_limit(line,

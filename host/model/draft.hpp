@@ -33,6 +33,9 @@ class Draft {
 
   /// Counts values against the limits before a reader writes out a range or a reference.
   void check_room(std::size_t line, std::uint64_t values, std::uint64_t bytes = 0) const;
+  /// The same for several parameters together.
+  void check_totals(std::size_t line, std::uint64_t parameters, std::uint64_t values,
+                    std::uint64_t bytes = 0) const;
   void add_parameter(ModelParameter parameter, std::size_t line);
   [[nodiscard]] std::optional<Column> find(std::string_view name) const {
     return names_.find(name);

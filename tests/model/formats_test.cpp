@@ -189,6 +189,14 @@ TEST(Limits, NestingIsRefused) {
   EXPECT_THAT(rows_of("A: 1, 2\n[A] = 1" + repeated(" OR [A] = 1", 5000) + ";"), ElementsAre("1"));
 }
 
+TEST(Limits, AShapeIsCountedAcrossItsGroups) {
+  EXPECT_THAT(refusal_of("2^15000 3^5001"), HasSubstr("20,000 parameters"));
+  EXPECT_THAT(refusal_of("2^18446744073709551615"), HasSubstr("20,000 parameters"));
+  EXPECT_THAT(refusal_of("1000^600 2000^300"), HasSubstr("values in all"));
+  EXPECT_THAT(refusal_of("2 65536"), HasSubstr("65,535 values"));
+  EXPECT_EQ(read_model("2^15000 3^5000").parameters.size(), 20'000U);
+}
+
 TEST(Limits, SizesAreRefused) {
   EXPECT_THAT(refusal_of("Model m Parameters: a: [0 .. 999999999999]"), HasSubstr("65,535 values"));
   EXPECT_EQ(parsed("Model m Parameters: a: [1 .. 65535]").value_counts()[0], 65'535U);
