@@ -105,6 +105,24 @@ TEST(CpuBackend, MeasuresAlikeInTilesOfAnySize) {
   }
 }
 
+/// Heads have from no column to five, and the last chunk from one row to all.
+TEST(CpuBackend, MeasuresAlikeInChunksOfAnyLength) {
+  const Context context{.threads = 3};
+  for (const std::size_t rows : {1, 63, 64, 65, 129}) {
+    Job job = full_job({3, 2, 4, 2, 5, 3, 2}, rows, 6, 7);
+    std::swap(job.phase.chosen, job.phase.candidates);
+    const engine::PhaseResult expected = reference_result(job);
+    for (const cpu::Kernels& kernels : cpu::usable_kernels()) {
+      for (const int tail_size : {1, 3}) {
+        const engine::Tuning tuning{
+            .tail_size = tail_size, .scan = true, .chunks = true, .all_threads = true};
+        EXPECT_TRUE(run_job(*cpu::make_backend(kernels, context, tuning), job) == expected)
+            << kernels.name << ", " << rows << " rows, tails of " << tail_size;
+      }
+    }
+  }
+}
+
 TEST(CpuBackend, AStopLeavesAPrefixOfTheOrder) {
   const Job job = full_job({4, 4, 4, 4, 4}, 200, 3, 0);
   std::stop_source source;

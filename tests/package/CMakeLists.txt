@@ -17,6 +17,12 @@ add_test(NAME package.FetchContentNeedsNoTestLibraries
                  -DTWAY_CUDA=${TWAY_CUDA} -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON
                  -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON)
 
+if(TARGET tway_standalone)
+  # One more call into a shared C++ library would bring the shared runtime back.
+  add_test(NAME package.ProgramLoadsNoCxxRuntime COMMAND ldd $<TARGET_FILE:tway_cli>)
+  set_tests_properties(package.ProgramLoadsNoCxxRuntime PROPERTIES FAIL_REGULAR_EXPRESSION "libstdc")
+endif()
+
 if(TARGET tway_manual)
   add_test(NAME package.Installed
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_install ${PROJECT_BINARY_DIR} ${toolchain})
