@@ -135,8 +135,8 @@ class PhaseRunner {
     constexpr double kMostBytes = 2e9;
     const int threads =
         list_threads_worth_using(space_, phase.candidates.size(), phase.limit, threads_, tuning_);
-    return threads > 0 && bytes_for_lists(space_, phase.candidates.size(), threads) <=
-                              std::min(memory_ / 2, kMostBytes)
+    return threads > 0 &&
+                   bytes_for_lists(space_, phase, threads) <= std::min(memory_ / 2, kMostBytes)
                ? threads
                : 0;
   }

@@ -1,87 +1,81 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
-#include <stop_token>
 #include <vector>
 
-#include "cpu_fallback/layout.hpp"
+#include "cpu_fallback/packed_numbers.hpp"
+#include "cpu_fallback/set_chains.hpp"
 #include "cpu_fallback/zeroed_memory.hpp"
-#include "engine/backend.hpp"
 
 namespace tway::cpu {
 
-/// For some column sets: which combinations are covered, and which candidates hold each. One thread
-/// uses it at a time.
-class alignas(kLineBytes) HolderLists {
+/// Which candidates hold each combination. The combinations of a chain's sets form a tree, in which
+/// each lies below the smaller one that it contains. The nodes are numbered depth first, and the
+/// candidates sorted by the deepest that they hold, so that a node's holders are one range.
+class HolderLists {
  public:
-  /// Slots of candidates that each lose `weight`.
+  /// The candidates from slots[first] up to slots[end] each lose `weight`.
   struct Loss {
-    std::span<const std::uint32_t> slots;
+    PackedNumbers slots;
+    std::uint32_t first;
+    std::uint32_t end;
     engine::Score weight;
   };
+  /// One thread's scratch room for sorting.
+  struct Desk {
+    std::vector<std::uint32_t> nodes, starts, holders;
+  };
 
-  /// Takes every `parts`-th head of the space, from `part` on. The arguments must outlive it.
-  HolderLists(const engine::Space& space, const engine::Phase& phase, int part, int parts);
+  /// The arguments must outlive it. No list is ready until its chain is sorted.
+  HolderLists(const engine::Space& space, const engine::Phase& phase);
 
-  /// Before `list`, this only marks. The result lasts until the next call.
-  std::span<const Loss> cover(const Value* row);
-  /// Of the last row covered.
-  [[nodiscard]] std::span<const std::uint64_t> uvcds() const {
-    return std::span(uvcds_).first(space_.layers.size());
-  }
+  [[nodiscard]] std::size_t chains() const { return chains_.size(); }
 
-  /// Lists the candidates, whose cells are given column after column. Returns what they lose to
-  /// unset cells and to the rows covered so far.
-  std::span<const Loss> list(std::span<const Value> by_column, const std::stop_token& stop);
+  /// Sorts the candidates, whose cells are given column after column, and says what they lose to
+  /// their unset cells. Threads may sort different chains.
+  void sort(std::size_t chain, std::span<const Value> by_column, Desk& desk,
+            const std::function<void(const Loss&)>& charge);
+
+  /// The holders of the row's combination in each of `sets`, in none of which it is unset. `nodes`
+  /// and `losses` are scratch room for each set.
+  std::span<const Loss> find(const Value* row, std::span<const std::uint32_t> sets,
+                             std::span<std::uint32_t> nodes, std::span<Loss> losses) const;
 
  private:
-  /// The column sets that differ only in their lowest column. For each value of the head, their
-  /// bits lie side by side, so that a row touches few lines.
-  struct HeadSets {
-    std::uint32_t layer;
-    std::uint32_t first_column;
-    std::uint32_t end_column;
-    std::uint32_t first_tail;
-    std::uint32_t end_tail;
-    std::uint32_t values = 1;
-    std::uint32_t block_bits = 0;
-    std::uint32_t first_bit = 0;
-  };
-  /// One column set. Its combination is numbered head × values + cell.
-  struct Tail {
+  /// A column's share of a node's number is its cell times the stride.
+  struct Term {
     Column column;
-    std::uint32_t values;
-    std::uint32_t first_bit;
-    /// Combination c lists holders[starts[c]] up to holders[starts[c + 1]].
-    std::uint32_t* starts = nullptr;
-    /// Null in a layer of weight 0.
-    std::uint32_t* holders = nullptr;
+    std::uint32_t stride;
+  };
+  /// One column set, as a level of its chain's tree.
+  struct Level {
+    std::span<const Term> terms;
+    /// Also the node at which all those cells are 0.
+    std::uint32_t depth = 0;
+    /// A node and all below it are so many.
+    std::uint32_t extent = 0;
+    /// These are the chain's. A node's holders start at holders[starts[node]].
+    PackedNumbers starts{};
+    PackedNumbers holders{};
+    /// 0 for a set in no chain.
     engine::Score weight = 0;
   };
-  struct Fresh {
-    const Tail* tail;
-    std::uint32_t combination;
-  };
 
-  void allocate();
-  void list_set(const HeadSets& head, Tail& tail, std::span<const std::uint32_t> head_values,
-                const Value* cells, std::span<std::uint32_t> combinations);
+  std::uint32_t lay_out(const SetChain& chain, std::span<const std::uint32_t> value_counts);
+  void find_deepest(const SetChain& chain, std::span<const Value> by_column, std::size_t first_slot,
+                    std::span<std::uint32_t> nodes) const;
+  void charge_unset(std::span<const SetChain::Link> below, std::uint32_t node, std::uint32_t extent,
+                    const std::function<void(const Loss&)>& charge) const;
 
-  const engine::Space& space_;
-  const engine::Phase& phase_;
-  std::vector<HeadSets> heads_;
-  std::vector<Column> head_columns_;
-  std::vector<Tail> tails_;
-  Zeroed<std::uint64_t> covered_;
-  Zeroed<std::uint32_t> starts_;
-  Zeroed<std::uint32_t> holders_;
-  bool listed_ = false;
-  /// Scratch room: the row's value of each head, and what it makes new.
-  std::vector<std::uint32_t> head_values_;
-  std::vector<Fresh> fresh_;
-  std::vector<Loss> losses_;
-  engine::Uvcds uvcds_;
+  std::size_t candidates_;
+  std::vector<SetChain> chains_;
+  std::vector<Term> terms_;
+  std::vector<Level> levels_;
+  /// The nodes of each chain's tree.
+  std::vector<std::uint32_t> extents_;
+  Zeroed<std::byte> packed_;
 };
 
 }  // namespace tway::cpu

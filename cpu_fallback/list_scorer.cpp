@@ -1,11 +1,16 @@
 #include "cpu_fallback/list_scorer.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <functional>
 #include <limits>
+#include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "base/team.hpp"
+#include "cpu_fallback/fresh_sets.hpp"
 #include "cpu_fallback/holder_lists.hpp"
 #include "cpu_fallback/ranking.hpp"
 #include "engine/partition.hpp"
@@ -20,6 +25,18 @@ engine::Score highest_score(const engine::Space& space, const engine::Phase& pha
     score += phase.weights[layer] * engine::count_sets(space.layers[layer]);
   }
   return score;
+}
+
+/// No chain's sets have more combinations together.
+double largest_chain(const engine::Space& space) {
+  std::vector<std::uint32_t> counts = space.value_counts;
+  std::ranges::sort(counts, std::greater{});
+  double combinations = 0;
+  for (const engine::Layer& layer : space.layers) {
+    const auto most = counts | std::views::take(layer.strength);
+    combinations += std::accumulate(most.begin(), most.end(), 1.0, std::multiplies{});
+  }
+  return combinations;
 }
 
 std::vector<Value> cells_by_column(const Rows& rows, std::span<const RowIndex> candidates) {
@@ -42,24 +59,21 @@ class ListScorer final : public engine::Scorer {
       : rows_(rows),
         phase_(phase),
         team_(threads),
+        lists_(space, phase),
         budget_(phase.budget),
         uvcds_(space.layers.size()) {
-    lists_.reserve(threads);
-    for (int part = 0; part < threads; ++part) lists_.emplace_back(space, phase, part, threads);
-    for (const RowIndex row : phase.chosen) {
-      if (context.stop.stop_requested()) throw Interrupted();
-      for (HolderLists& lists : lists_) lists.cover(rows[row].data());
-      add_up_uvcds();
-      of_chosen.insert(of_chosen.end(), uvcds_.begin(), uvcds_.end());
-    }
+    parts_.reserve(threads);
+    for (int part = 0; part < threads; ++part) parts_.emplace_back(space, part, threads);
     std::vector<engine::Cost> costs(phase.costs.empty() ? 0 : phase.candidates.size());
     for (std::size_t at = 0; at < costs.size(); ++at) costs[at] = phase.costs[phase.candidates[at]];
     ranking_.reset(std::vector(phase.candidates.size(), highest_score(space, phase)),
                    std::move(costs), threads);
-    const std::vector<Value> by_column = cells_by_column(rows, phase.candidates);
-    team_.share(threads, [&](int part, int /*thread*/) {
-      charge(lists_[part].list(by_column, context.stop), part);
-    });
+    sort_chains(context.stop);
+    for (const RowIndex row : phase.chosen) {
+      if (context.stop.stop_requested()) throw Interrupted();
+      cover(row);
+      of_chosen.insert(of_chosen.end(), uvcds_.begin(), uvcds_.end());
+    }
   }
 
   engine::Bid best(engine::Cost budget) override {
@@ -82,9 +96,11 @@ class ListScorer final : public engine::Scorer {
 
   std::span<const std::uint64_t> cover(RowIndex row) override {
     const auto step = [&](int part, int /*thread*/) {
-      charge(lists_[part].cover(rows_[row].data()), part);
+      auto& [sets, nodes, losses] = parts_[part];
+      const Value* const cells = rows_[row].data();
+      charge(lists_.find(cells, sets.cover(cells), nodes, losses), part);
     };
-    team_.share(static_cast<int>(lists_.size()), std::cref(step));
+    team_.share(static_cast<int>(parts_.size()), std::cref(step));
     add_up_uvcds();
     return uvcds_;
   }
@@ -95,32 +111,59 @@ class ListScorer final : public engine::Scorer {
   }
 
  private:
+  /// A thread's share of the column sets, and its scratch room.
+  struct Part {
+    Part(const engine::Space& space, int part, int parts)
+        : sets(space, part, parts),
+          nodes(sets.size() + kLineBytes),
+          losses(sets.size() + kLineWords) {}
+
+    FreshSets sets;
+    std::vector<std::uint32_t> nodes;
+    std::vector<HolderLists::Loss> losses;
+  };
+
+  void sort_chains(const std::stop_token& stop) {
+    const std::vector<Value> by_column = cells_by_column(rows_, phase_.candidates);
+    std::atomic<std::size_t> next = 0;
+    team_.round([&](int thread) {
+      HolderLists::Desk desk;
+      for (std::size_t chain = next++; chain < lists_.chains(); chain = next++) {
+        if (stop.stop_requested()) throw Interrupted();
+        lists_.sort(chain, by_column, desk,
+                    [&](const HolderLists::Loss& loss) { charge({&loss, 1}, thread); });
+      }
+    });
+  }
+
   void charge(std::span<const HolderLists::Loss> losses, int part) {
     Points* const scores = ranking_.scores_of(part);
     for (std::size_t at = 0; at < losses.size(); ++at) {
-      // Only a list's first line is on its way so far.
-      constexpr std::size_t kSlotsInALine = kLineBytes / sizeof(std::uint32_t);
-      const auto next = losses[std::min(at + 2, losses.size() - 1)].slots;
-      for (std::size_t ahead = kSlotsInALine; ahead < std::min(next.size(), 8 * kSlotsInALine);
-           ahead += kSlotsInALine) {
-        __builtin_prefetch(&next[ahead]);
+      // Only a list's ends are on their way so far.
+      const HolderLists::Loss& next = losses[std::min(at + 2, losses.size() - 1)];
+      const std::byte* const start = next.slots.address(next.first);
+      const auto bytes =
+          std::min<std::size_t>(next.slots.address(next.end) - start, 8 * kLineBytes);
+      for (std::size_t ahead = kLineBytes; ahead < bytes; ahead += kLineBytes) {
+        __builtin_prefetch(start + ahead);
       }
-      const auto weight = static_cast<Points>(losses[at].weight);
-      for (const std::uint32_t slot : losses[at].slots) scores[slot] -= weight;
+      const auto [slots, first, end, weight] = losses[at];
+      for (std::size_t place = first; place < end; ++place) scores[slots[place]] -= weight;
     }
   }
 
   void add_up_uvcds() {
     std::ranges::fill(uvcds_, 0);
-    for (const HolderLists& lists : lists_) {
-      std::ranges::transform(uvcds_, lists.uvcds(), uvcds_.begin(), std::plus{});
+    for (const Part& part : parts_) {
+      std::ranges::transform(uvcds_, part.sets.uvcds(), uvcds_.begin(), std::plus{});
     }
   }
 
   const Rows& rows_;
   const engine::Phase& phase_;
   base::Team team_;
-  std::vector<HolderLists> lists_;
+  HolderLists lists_;
+  std::vector<Part> parts_;
   Ranking<Points> ranking_;
   engine::Cost budget_;
   engine::Uvcds uvcds_;
@@ -128,13 +171,20 @@ class ListScorer final : public engine::Scorer {
 
 }  // namespace
 
-double bytes_for_lists(const engine::Space& space, std::size_t candidates, int threads) {
+double bytes_for_lists(const engine::Space& space, const engine::Phase& phase, int threads) {
   const double combinations = engine::weigh(space);
   if (combinations >= 0x1p31) return std::numeric_limits<double>::infinity();
   const auto sets = static_cast<double>(engine::count_all_sets(space));
   const auto width = static_cast<double>(space.value_counts.size());
-  return static_cast<double>(candidates) * (4 * sets + 2 * width + 16 * threads + 32) +
-         4.2 * combinations + 200 * sets;
+  constexpr double kMostSetsToChain = 1 << 12;
+  const double chains =
+      sets > kMostSetsToChain ? sets : static_cast<double>(chain_sets(space, phase.weights).size());
+  const auto rows = static_cast<double>(phase.candidates.size());
+  const double packed =
+      (chains * rows + combinations) * std::bit_width(phase.candidates.size()) / 8;
+  const double desks =
+      8 * threads * rows + 4 * std::min(combinations, threads * largest_chain(space));
+  return packed + desks + rows * (2 * width + 8 * threads + 32) + combinations / 8 + 500 * sets;
 }
 
 std::unique_ptr<engine::Scorer> open_list_scorer(const engine::Space& space, const Rows& rows,

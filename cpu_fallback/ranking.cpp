@@ -42,13 +42,22 @@ void Ranking<Points>::play_leaf(std::size_t leaf, const Beats& beats) {
     for (std::uint32_t at = 0; at < kLeafSlots; ++at) sums[at] += scores_[from + at];
   }
   for (Points& sum : sums) sum = at_least_zero(sum);
-  Entry winner{sums[0], first};
+  Entry& winner = tree_[tree_.size() / 2 + leaf];
+  // Every processor takes the maximum of narrow numbers in vectors.
+  if (sizeof(Points) < sizeof(Score) && costs_.empty()) {
+    std::make_signed_t<Points> most = 0;
+    for (const Points sum : sums) most = std::max<decltype(most)>(most, sum);
+    winner = {static_cast<Score>(most),
+              first + static_cast<std::uint32_t>(
+                          std::ranges::find(sums, static_cast<Points>(most)) - sums.begin())};
+    return;
+  }
+  winner = {sums[0], first};
   for (std::uint32_t at = 1; at < kLeafSlots; ++at) {
     const bool wins = beats(Entry{sums[at], first + at}, winner);
     winner.slot = wins ? first + at : winner.slot;
     winner.score = wins ? sums[at] : winner.score;
   }
-  tree_[tree_.size() / 2 + leaf] = winner;
 }
 
 template <class Points>

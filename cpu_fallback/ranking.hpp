@@ -32,7 +32,8 @@ class Ranking {
   Entry best();
 
  private:
-  static constexpr std::uint32_t kLeafSlots = 16;
+  /// Each leaf is replayed about equally often whatever its size, so it spans a few vectors.
+  static constexpr std::uint32_t kLeafSlots = 128 / sizeof(Points);
 
   [[nodiscard]] Points sum(std::uint32_t slot) const;
   template <class Beats>

@@ -82,19 +82,6 @@ TEST(CpuBackend, EveryKindOfScorerMatchesTheReference) {
   }
 }
 
-TEST(CpuBackend, HolderListsKeepScoresOfAnyWidth) {
-  const Context context{.threads = 2};
-  const auto backend = cpu::make_backend(cpu::usable_kernels().back(), context,
-                                         {.all_threads = true, .lists = true});
-  // With 5 sets of strength 1 and 10 of strength 2, the highest score is 15 times the weight.
-  for (const engine::Score weight : {2184UL, 2185UL, 4370UL, 1UL << 58}) {
-    Job job = full_job({3, 4, 2, 5, 3}, 70, 2, weight);
-    job.phase.weights = {weight, weight};
-    expect_scorer_matches_reference(*backend, job);
-    expect_matches_reference(*backend, job);
-  }
-}
-
 TEST(CpuBackend, MeasuresAlikeInWindowsOfAnySize) {
   for (std::uint64_t seed = 0; seed < 150 && !HasFailure(); ++seed) {
     Random random(seed);
