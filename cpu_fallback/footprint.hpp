@@ -24,6 +24,9 @@ struct Footprint {
   [[nodiscard]] double least_to_measure() const { return measuring + signature + largest_head; }
 };
 
+/// Those of one set from each layer, at most.
+double combinations_of_largest_sets(const engine::Space& space);
+
 Footprint footprint(const engine::Space& space, std::size_t rows, int threads,
                     const Tuning& tuning);
 

@@ -5,11 +5,10 @@
 #include <bit>
 #include <functional>
 #include <limits>
-#include <numeric>
-#include <ranges>
 #include <utility>
 
 #include "base/team.hpp"
+#include "cpu_fallback/footprint.hpp"
 #include "cpu_fallback/fresh_sets.hpp"
 #include "cpu_fallback/holder_lists.hpp"
 #include "cpu_fallback/ranking.hpp"
@@ -25,18 +24,6 @@ engine::Score highest_score(const engine::Space& space, const engine::Phase& pha
     score += phase.weights[layer] * engine::count_sets(space.layers[layer]);
   }
   return score;
-}
-
-/// No chain's sets have more combinations together.
-double largest_chain(const engine::Space& space) {
-  std::vector<std::uint32_t> counts = space.value_counts;
-  std::ranges::sort(counts, std::greater{});
-  double combinations = 0;
-  for (const engine::Layer& layer : space.layers) {
-    const auto most = counts | std::views::take(layer.strength);
-    combinations += std::accumulate(most.begin(), most.end(), 1.0, std::multiplies{});
-  }
-  return combinations;
 }
 
 std::vector<Value> cells_by_column(const Rows& rows, std::span<const RowIndex> candidates) {
@@ -182,8 +169,8 @@ double bytes_for_lists(const engine::Space& space, const engine::Phase& phase, i
   const auto rows = static_cast<double>(phase.candidates.size());
   const double packed =
       (chains * rows + combinations) * std::bit_width(phase.candidates.size()) / 8;
-  const double desks =
-      8 * threads * rows + 4 * std::min(combinations, threads * largest_chain(space));
+  const double desks = 8 * threads * rows +
+                       4 * std::min(combinations, threads * combinations_of_largest_sets(space));
   return packed + desks + rows * (2 * width + 8 * threads + 32) + combinations / 8 + 500 * sets;
 }
 

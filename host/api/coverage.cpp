@@ -10,6 +10,7 @@
 #include "measure/curves.hpp"
 #include "measure/gaps.hpp"
 #include "measure/scored_suite.hpp"
+#include "prioritize/memory.hpp"
 #include "prioritize/request.hpp"
 #include "prioritize/suite_share.hpp"
 #include "report/cut.hpp"
@@ -62,8 +63,10 @@ Coverage measure_coverage(const Suite& suite, const CoverageOptions& options,
   }
   comparison.whole = rows == scored.size();
   comparison.strength = measure::choose_strength(scored, options.strength, context);
+  const Context measuring = ordering::context_for_curves(scored, comparison.strength,
+                                                         comparison.orders.size(), rows, context);
   comparison.measured = measure::measure_orders(scored, comparison.strength, comparison.orders,
-                                                context, {}, sampling);
+                                                measuring, {}, sampling);
 
   const std::vector<RowIndex>& order = comparison.orders[0];
   const measure::Measurement& measured = comparison.measured;
@@ -94,10 +97,10 @@ Coverage measure_coverage(const Suite& suite, const CoverageOptions& options,
   if (options.report) {
     if (options.minimum) comparison.gate = {minimum, coverage.meets_minimum};
     if (!comparison.whole && !measured.is_sampled()) {
-      const ordering::SuiteShare share(scored, comparison.strength, {}, context);
-      comparison.cut = report::measure_cut(suite, scored, order, {}, &share, context);
+      const ordering::SuiteShare share(scored, comparison.strength, {}, measuring);
+      comparison.cut = report::measure_cut(suite, scored, order, {}, &share, measuring);
     }
-    coverage.report = report::order_report("Coverage", suite, scored, comparison, context);
+    coverage.report = report::order_report("Coverage", suite, scored, comparison, measuring);
   }
   return coverage;
 }

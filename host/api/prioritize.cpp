@@ -161,12 +161,13 @@ void fill(Ordering& ordering, const Suite& suite, const measure::ScoredSuite& sc
   }
   // Figures need every strength, which may be more than the strategy does.
   if (asked_for) {
-    measure::require_measurable(scored, ordering.strength, request.conditions.sampling, context);
     // A budget or a goal may leave few rows to measure.
     const bool open_ended = request.conditions.budget != ordering::kNoBudget || options.until;
     const std::size_t rows =
         open_ended ? 0 : std::min(options.limit, scored.size() - options.done.size());
-    ordering::context_to_measure(scored, options, ordering.strength, rows, 0, context);
+    measure::require_measurable(
+        scored, ordering.strength, request.conditions.sampling,
+        ordering::context_to_measure(scored, options, ordering.strength, rows, 0, context));
   }
   request.conditions.strength = ordering.strength;
   request.conditions.may_raise = !fixed;

@@ -79,4 +79,12 @@ void base::require_memory(std::uint64_t bytes, std::string_view purpose, std::st
                                   text::format_bytes(bytes), text::format_bytes(allowed), advice));
 }
 
+Context base::leave_room(std::uint64_t bytes, std::string_view purpose, std::string_view advice,
+                         Context context) {
+  // A limit of 0 would be none.
+  require_memory(bytes + 1, purpose, advice, context);
+  if (context.max_memory > 0) context.max_memory -= bytes;
+  return context;
+}
+
 }  // namespace tway

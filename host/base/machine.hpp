@@ -12,4 +12,8 @@ namespace tway::base {
 void require_memory(std::uint64_t bytes, std::string_view purpose, std::string_view advice,
                     const Context& context);
 
+/// The same, for bytes that are kept: the result has them taken off a stated limit.
+Context leave_room(std::uint64_t bytes, std::string_view purpose, std::string_view advice,
+                   Context context);
+
 }  // namespace tway::base

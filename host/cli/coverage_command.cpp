@@ -7,7 +7,6 @@
 #include "cli/coverage_output.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/loaded_suite.hpp"
-#include "cli/memory_limit.hpp"
 #include "tway/costs.hpp"
 #include "tway/coverage.hpp"
 #include "tway/errors.hpp"
@@ -51,10 +50,9 @@ class CoverageCommand : public Command {
 
   int run(Job& job) override {
     job.claim_report(report_);
-    MemoryLimit memory(job);
     const LoadedSuite loaded = load_suite(job, path_, tables_, models_);
     complete_request(job, loaded);
-    memory.charge_inputs_up_to_half();
+    job.memory.charge_inputs();
 
     const Coverage coverage = measure_coverage(loaded.suite, request_, job.context);
     if (request_.sample && !is_sampled(coverage)) {

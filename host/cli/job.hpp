@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/console.hpp"
+#include "cli/memory_limit.hpp"
 #include "cli/options.hpp"
 #include "tway/context.hpp"
 #include "tway/table.hpp"
@@ -21,6 +22,7 @@ class Job {
 
   /// With notes, progress and Ctrl-C wired up.
   Context context;
+  MemoryLimit memory{context};
   Console console;
   /// Empty unless --seed was given.
   std::optional<std::uint64_t> seed;

@@ -13,46 +13,52 @@
 namespace tway::cli {
 namespace {
 
-/// Resident memory that no file backs. The system can drop the program's code at any time.
-std::uint64_t allocated_bytes() {
+struct Resident {
+  std::uint64_t code = 0;
+  std::uint64_t allocated = 0;
+};
+
+Resident resident_bytes() {
   malloc_trim(0);
   std::uint64_t mapped = 0;
   std::uint64_t resident = 0;
   std::uint64_t of_files = 0;
   std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files;
-  return (resident - of_files) * sysconf(_SC_PAGESIZE);
+  const std::uint64_t page = sysconf(_SC_PAGESIZE);
+  return {of_files * page, (resident - of_files) * page};
 }
 
 }  // namespace
 
-MemoryLimit::MemoryLimit(Job& job) : job_(job) {
-  if (job.was_typed("--max-memory")) at_start_ = allocated_bytes();
-}
-
-std::uint64_t MemoryLimit::input_bytes() const {
-  return at_start_ ? std::max(allocated_bytes(), *at_start_) - *at_start_ : 0;
+void MemoryLimit::charge_program() {
+  if (context_.max_memory == 0) return;
+  // Left to itself, malloc raises this threshold and then keeps what is freed.
+  constexpr int kSmallestMappedBlock = 128 << 10;
+  mallopt(M_MMAP_THRESHOLD, kSmallestMappedBlock);
+  constexpr std::uint64_t kCodeYetToLoad = 2 << 20;
+  const Resident now = resident_bytes();
+  allocated_at_start_ = now.allocated;
+  program_ = std::min(now.code + now.allocated + kCodeYetToLoad, context_.max_memory / 2);
+  context_.max_memory -= program_;
 }
 
 void MemoryLimit::charge_inputs(std::uint64_t result_bytes) {
-  if (!at_start_) return;
-  std::uint64_t& limit = job_.context.max_memory;
-  charged_ = input_bytes();
-  if (charged_ + result_bytes >= limit) {
-    throw ResourceError(
-        fmt::format("the input and the result need {} of memory, and --max-memory allows {}",
-                    text::format_bytes(charged_ + result_bytes), text::format_bytes(limit)));
+  if (allocated_at_start_ == 0) return;
+  const std::uint64_t inputs =
+      std::max(resident_bytes().allocated, allocated_at_start_) - allocated_at_start_;
+  if (inputs + result_bytes >= context_.max_memory) {
+    throw ResourceError(fmt::format(
+        "the input and the result need {} of memory, and {} is available",
+        text::format_bytes(inputs + result_bytes), text::format_bytes(context_.max_memory)));
   }
-  limit -= charged_;
-}
-
-void MemoryLimit::charge_inputs_up_to_half() {
-  charged_ = std::min(input_bytes(), job_.context.max_memory / 2);
-  job_.context.max_memory -= charged_;
+  inputs_ = inputs;
+  context_.max_memory -= inputs;
 }
 
 std::string MemoryLimit::explanation() const {
-  if (charged_ == 0) return "";
-  return fmt::format(" (the input takes {} of --max-memory)", text::format_bytes(charged_));
+  if (program_ == 0) return "";
+  return fmt::format(" (of --max-memory, the program takes {}{})", text::format_bytes(program_),
+                     inputs_ == 0 ? "" : " and the input " + text::format_bytes(inputs_));
 }
 
 }  // namespace tway::cli

@@ -1,33 +1,31 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
-#include "cli/job.hpp"
+#include "tway/context.hpp"
 
 namespace tway::cli {
 
-/// The library counts only what it allocates, and --max-memory is for the whole process. Make one
-/// before any input is read. Without that option it does nothing.
+/// The library counts only what it allocates, and --max-memory is for the whole process. This takes
+/// the rest off the context's limit. Where none was typed, it does nothing.
 class MemoryLimit {
  public:
-  explicit MemoryLimit(Job& job);
+  explicit MemoryLimit(Context& context) : context_(context) {}
 
-  /// Takes what the process holds by now off the job's limit. Throws ResourceError unless that
-  /// leaves room for a result of so many bytes.
-  void charge_inputs(std::uint64_t result_bytes);
-  /// For a job that is never refused, but works in smaller parts.
-  void charge_inputs_up_to_half();
+  /// Before any input is read. It leaves at least half, so that small jobs run under any limit.
+  void charge_program();
+  /// What the process has allocated since. Throws ResourceError unless that leaves room for a
+  /// result of so many bytes.
+  void charge_inputs(std::uint64_t result_bytes = 0);
   /// To end a refusal with, since the library speaks only of what was left to it.
   [[nodiscard]] std::string explanation() const;
 
  private:
-  [[nodiscard]] std::uint64_t input_bytes() const;
-
-  Job& job_;
-  std::optional<std::uint64_t> at_start_;
-  std::uint64_t charged_ = 0;
+  Context& context_;
+  std::uint64_t allocated_at_start_ = 0;
+  std::uint64_t program_ = 0;
+  std::uint64_t inputs_ = 0;
 };
 
 }  // namespace tway::cli

@@ -5,7 +5,6 @@
 
 #include "cli/command.hpp"
 #include "cli/loaded_suite.hpp"
-#include "cli/memory_limit.hpp"
 #include "cli/order_input.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
@@ -131,7 +130,6 @@ class PrioritizeCommand : public Command {
     job.claim_report(report_);
     if (format_ != OutputFormat::kIndex && format_ != OutputFormat::kMatrix)
       job.allow_replacing(path_);
-    MemoryLimit memory(job);
     const auto set_aside = [&](const Table& table) { return order_.set_aside(job, table); };
     const LoadedSuite loaded = load_suite(job, path_, tables_, models_, "", set_aside);
     PrioritizeOptions request = order_.request(job, loaded, tables_);
@@ -144,13 +142,8 @@ class PrioritizeCommand : public Command {
     }
 
     if (job.context.max_memory > 0)
-      memory.charge_inputs(estimate_result_bytes(loaded.table, request, format_));
-    Ordering ordering;
-    try {
-      ordering = prioritize(loaded.suite, request, job.context);
-    } catch (const ResourceError& error) {
-      throw ResourceError(error.what() + memory.explanation());
-    }
+      job.memory.charge_inputs(estimate_result_bytes(loaded.table, request, format_));
+    const Ordering ordering = prioritize(loaded.suite, request, job.context);
     const std::string result =
         format_table(loaded.table, ordering.order, format_,
                      annotate_ ? annotation_columns(ordering) : std::vector<AddedColumn>());

@@ -33,6 +33,17 @@ const CommandEntry& find_command(std::span<const CommandEntry> commands, const s
                                text::quote_list(names), text::did_you_mean(name, names)));
 }
 
+int run_within_memory(Command& command, Job& job) {
+  job.memory.charge_program();
+  try {
+    return command.run(job);
+  } catch (const ResourceError& error) {
+    const std::string cause = error.what();
+    if (cause.find("memory") == std::string::npos) throw;
+    throw ResourceError(cause + job.memory.explanation());
+  }
+}
+
 int dispatch(std::string_view program, std::span<const CommandEntry> commands,
              std::vector<std::string> words) {
   if (words.empty()) {
@@ -68,7 +79,7 @@ int dispatch(std::string_view program, std::span<const CommandEntry> commands,
   if (!entry.output_is_folder) job.claim_output("-o", job.output);
   // Also where the job turns out to need no back end, so that a wrong name never goes unseen.
   if (job.context.backend != "auto") check_backend(job.context);
-  const int exit_code = command->run(job);
+  const int exit_code = run_within_memory(*command, job);
   job.warn_of_unread_inputs();
   return exit_code;
 }

@@ -9,6 +9,7 @@
 #include "base/contract.hpp"
 #include "base/counting.hpp"
 #include "base/machine.hpp"
+#include "base/messages.hpp"
 #include "engine/measuring.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
@@ -126,7 +127,8 @@ void require_room_to_measure(const Space& space, std::size_t rows,
                                     layer.strength, name_cause(space, names)));
   }
   base::require_memory(least_memory_to_measure(space, rows),
-                       "measuring " + text::count_of(rows, "row"), "measure fewer", context);
+                       "measuring " + text::count_of(rows, "row"),
+                       "measure fewer, or raise " + base::option("max_memory"), context);
 }
 
 std::unique_ptr<Backend> open_backend(const Workload& workload, const Context& context) {

@@ -56,11 +56,11 @@ Interval SampleCounts::uvcd(std::size_t position) const {
 
 Estimator::Estimator(const ScoredSuite& scored, std::span<const std::vector<RowIndex>> orders,
                      std::size_t done, const Sampling& sampling, const Context& context)
-    : scored_(scored), orders_(orders), done_(done), sampling_(sampling), context_(context) {
+    : scored_(scored), orders_(orders), done_(done), sampling_(sampling) {
   std::uint64_t bytes = 0;
   for (const auto& order : orders) bytes += Holders::memory_needed(scored.rows(), order.size());
-  base::require_memory(bytes, "an index of the rows", "raise " + base::option("max_memory"),
-                       context);
+  context_ = base::leave_room(bytes, "an index of the rows", "raise " + base::option("max_memory"),
+                              context);
   for (const auto& order : orders) holders_.emplace_back(scored.rows(), order);
 }
 

@@ -70,7 +70,7 @@ class Estimator {
   std::span<const std::vector<RowIndex>> orders_;
   std::size_t done_;
   Sampling sampling_;
-  const Context& context_;
+  Context context_;
   std::vector<Holders> holders_;
 };
 

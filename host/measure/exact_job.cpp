@@ -83,9 +83,10 @@ std::vector<Curves> exact_curves(const engine::Space& space, const Rows& rows,
     if (result.interrupted) throw Interrupted();
     const engine::Uvcds uvcds = std::move(result.uvcds);
     const std::size_t size = uvcds.size() / layers;
-    Curves& curves = all.emplace_back(layers, Curve(size + 1));
+    Curves& curves = all.emplace_back(layers);
     for (std::size_t layer = 0; layer < layers; ++layer) {
       Curve& curve = curves[layer];
+      curve.resize(size + 1);
       for (std::size_t row = 0; row < size; ++row) {
         curve[row + 1] = curve[row] + uvcds[row * layers + layer];
       }

@@ -6,6 +6,7 @@
 
 #include "base/machine.hpp"
 #include "base/messages.hpp"
+#include "tway/text.hpp"
 
 namespace tway::ordering {
 namespace {
@@ -14,15 +15,18 @@ constexpr std::uint64_t kIndexBytes = sizeof(RowIndex);
 constexpr std::uint64_t kCountBytes = sizeof(std::uint64_t);
 
 Context leave_room(const measure::ScoredSuite& scored, std::uint64_t bytes,
-                   std::string_view purpose, std::string_view advice, Context context) {
+                   std::string_view purpose, std::string_view advice, const Context& context) {
   // With a model or foreign rows, the scored suite has both of these as its own.
   if (&scored.rows() != &scored.cells()) {
     bytes += (scored.rows().cells.size() + scored.cells().cells.size()) * sizeof(Value);
   }
-  // A limit of 0 would be none.
-  base::require_memory(bytes + 1, purpose, advice, context);
-  if (context.max_memory > 0) context.max_memory -= bytes;
-  return context;
+  return base::leave_room(bytes, purpose, advice, context);
+}
+
+/// Its place in an order, in the engine's copy of that, and on the curves. The engine counts the
+/// room to turn one order's UVCDs into curves.
+std::uint64_t measured_row_bytes(std::uint64_t layers) {
+  return 2 * kIndexBytes + layers * kCountBytes;
 }
 
 }  // namespace
@@ -32,10 +36,11 @@ Context context_to_order(const measure::ScoredSuite& scored, const Conditions& c
   // The remaining rows, the order, and a phase's copy of both.
   std::uint64_t per_row = 3 * kIndexBytes;
   if (conditions.may_raise) per_row += kIndexBytes;
-  if (!conditions.costs.empty()) per_row += kCountBytes;
+  if (!conditions.costs.empty()) per_row += 2 * kCountBytes;
   if (!conditions.priorities.empty()) per_row += kCountBytes;
   if (!conditions.priorities.empty() || !conditions.switches.empty()) per_row += 2 * kCountBytes;
-  return leave_room(scored, per_row * scored.size(), "ordering so many rows",
+  const std::uint64_t of_done = conditions.done.size() * kCountBytes * conditions.strength;
+  return leave_room(scored, per_row * scored.size() + of_done, "ordering so many rows",
                     "raise " + base::option("max_memory"), context);
 }
 
@@ -44,9 +49,8 @@ Context context_to_measure(const measure::ScoredSuite& scored, const PrioritizeO
                            const Context& context) {
   const std::uint64_t orders = options.report ? 3 : options.summary ? 2 : 1;
   const std::uint64_t layers = strength == 0 ? 0 : scored.layers(strength).size();
-  // Each order, the engine's copy of it, and its curves. The engine counts the room to turn one
-  // order's UVCDs into curves, which later holds the annotations.
-  std::uint64_t per_row = orders * (2 * kIndexBytes + layers * kCountBytes);
+  // The engine's room later holds the annotations.
+  std::uint64_t per_row = orders * measured_row_bytes(layers);
   if (options.annotations) {
     const std::uint64_t curves = layers + (raises > 0 ? layers + raises : 0);
     per_row = std::max(per_row, kIndexBytes + (curves + raises + 2) * kCountBytes);
@@ -54,6 +58,17 @@ Context context_to_measure(const measure::ScoredSuite& scored, const PrioritizeO
   }
   if (!options.annotations && orders == 1) per_row = kIndexBytes;
   return leave_room(scored, per_row * (rows + options.done.size()), "measuring the order",
+                    "raise " + base::option("max_memory") + ", or ask for fewer rows or figures",
+                    context);
+}
+
+Context context_for_curves(const measure::ScoredSuite& scored, int strength, std::size_t orders,
+                           std::size_t rows, const Context& context) {
+  const std::uint64_t layers = scored.layers(strength).size();
+  // The engine's table for hashing rows is gone before the first curve is made.
+  const std::uint64_t reused = std::min(4 * kIndexBytes, layers * kCountBytes);
+  return leave_room(scored, rows * (orders * measured_row_bytes(layers) - reused),
+                    "keeping the counts of " + text::count_of(rows, "row"),
                     "raise " + base::option("max_memory") + ", or ask for fewer rows or figures",
                     context);
 }

@@ -19,4 +19,8 @@ Context context_to_measure(const measure::ScoredSuite& scored, const PrioritizeO
                            int strength, std::size_t rows, std::size_t raises,
                            const Context& context);
 
+/// For the curves of so many orders of so many rows, where nothing is ordered.
+Context context_for_curves(const measure::ScoredSuite& scored, int strength, std::size_t orders,
+                           std::size_t rows, const Context& context);
+
 }  // namespace tway::ordering

@@ -129,9 +129,10 @@ void RunningProgram::interrupt() const {
 
 ProgramResult RunningProgram::wait() {
   int status = 0;
-  checked(waitpid(std::exchange(process_, -1), &status, 0), "waitpid");
+  rusage usage{};
+  checked(wait4(std::exchange(process_, -1), &status, 0, &usage), "wait4");
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), drain(out_),
-          drain(err_)};
+          drain(err_), static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
 }
 
 Workspace::Workspace() {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <ostream>
@@ -17,6 +18,8 @@ struct ProgramResult {
   int exit_code = 0;
   std::string out{};
   std::string err{};
+  /// The most that was resident at once, from the fork on.
+  std::uint64_t peak_bytes = 0;
 };
 
 std::ostream& operator<<(std::ostream& stream, const ProgramResult& result);
