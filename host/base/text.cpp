@@ -198,6 +198,17 @@ std::size_t line_at(std::string_view text, std::size_t offset) {
   return 1 + std::ranges::count(text.substr(0, offset), '\n');
 }
 
+std::optional<std::string_view> inside_code_fence(std::string_view text) {
+  constexpr std::string_view kFence = "```";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = trim(text);
+  if (!text.starts_with(kFence)) return std::nullopt;
+  const std::size_t first = text.find_first_of("\r\n");
+  const std::size_t last = text.find_last_of("\r\n");
+  if (last == std::string_view::npos || trim(text.substr(last)) != kFence) return std::nullopt;
+  return text.substr(first, last - first + 1);
+}
+
 std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 60;
   std::size_t shown = std::min(text.size(), kLongest);

@@ -18,6 +18,9 @@ inline bool same_name(std::string_view a, std::string_view b) { return name_key(
 /// The line that holds a byte, counting from 1.
 std::size_t line_at(std::string_view text, std::size_t offset);
 
+/// What stands between the two lines of ``` around a text that was copied from Markdown.
+std::optional<std::string_view> inside_code_fence(std::string_view text);
+
 /// The candidate that `word` is most likely a slip for, if any is close.
 std::optional<std::string> closest(std::string_view word, std::span<const std::string> candidates);
 

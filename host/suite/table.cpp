@@ -143,6 +143,10 @@ Table parse_table(std::string bytes, std::string source, const ReadOptions& opti
   suite::refuse_binary_sorts(bytes, source);
   const auto layout = std::make_shared<suite::Layout>();
   layout->text = files::decode(std::move(bytes), options.encoding, source);
+  // Rows are moved as bytes, so there would be no right place for the closing line.
+  if (text::inside_code_fence(layout->text)) {
+    throw InputError(source + ": this is a block of Markdown; remove the two lines of ```");
+  }
   layout->source = std::move(source);
   layout->encoding = options.encoding;
   read_rows(*layout, settle_format(*layout, options, context), context);

@@ -28,6 +28,15 @@ std::vector<std::string> warnings_of(const std::string& text) {
   return notes;
 }
 
+TEST(MarkdownFence, IsPassedOver) {
+  const std::vector<std::string> clean = rows_of("os: linux, mac\ndb: pg, my\n");
+  EXPECT_EQ(rows_of("```\nos: linux, mac\ndb: pg, my\n```\n"), clean);
+  EXPECT_EQ(rows_of("```yaml\r\nos: [linux, mac]\r\ndb: [pg, my]\r\n```"), clean);
+  EXPECT_EQ(rows_of("```\nos,db\nlinux,pg\nmac,my\n```\n", {.format = ModelFormat::kColumns}),
+            clean);
+  EXPECT_THAT(error_of("\n```\nos: linux, mac\n[db] = 1;\n```\n"), StartsWith("m:4:"));
+}
+
 TEST(ValueOrder, IsFalseForAPlaceholder) {
   EXPECT_EQ(total(read_model(case_path("placeholder-among-numbers/model.pict")), 2), 15U);
   EXPECT_THAT(warnings_of(text_of_case("placeholder-among-numbers/model.pict")), IsEmpty());
@@ -57,15 +66,24 @@ TEST(ValueOrder, GetsAWarningWhereAPersonSeesAnother) {
            {"A: 3.9, 3.11, 3.12\n[A] >= 3.9;", "IN {3.9, 3.11, 3.12}"},
            {"A: 3.8, 3.9, 3.11\n[A] > 3.10;", "IN {3.11}"},
            {"A: 3.9, 3.9.1, 4\n[A] >= 3.9;", R"(IN {"3.9", "3.9.1", "4"})"},
+           {"A: 1.0-rc1, 1.0, 1.1\n[A] >= \"1.0\";", R"(IN {"1.0", "1.1"})"},
+           {"A: c++98, c++11, c++17\n[A] >= \"c++11\";", R"(IN {"c++11", "c++17"})"},
+           {"A: 500, 1 000, 10 000\n[A] < \"10 000\";", R"(IN {"500", "1 000"})"},
+           {"A: 31/12/2025, 01/02/2026\n[A] > \"15/01/2026\";", R"(IN {"01/02/2026"})"},
+           {"A: 12/31/2025, 02/01/2026\n[A] > \"01/15/2026\";", R"(IN {"02/01/2026"})"},
+           {"A: 2.1.2026, 1.3.2026\n[A] > \"1.2.2026\";", R"(IN {"1.3.2026"})"},
            {"A: low, medium, high\n[A] >= \"medium\";", R"(IN {"medium", "high"})"},
            {"A: 2GB, 16GB\nB: 2GB, 16GB\n[A] < [B];", R"("2GB" comes after "16GB")"},
            {"[Parameter]\na : 3.9, 3.10\n[Constraint]\na >= 3.9", "(a = 3.9 || a = 3.10)"},
        }) {
     EXPECT_THAT(warnings_of(text), ElementsAre(HasSubstr(advice))) << text;
   }
-  for (const char* plain : {"A: 0.25, 0.5, 0.75\n[A] >= 0.5;", "A: 1.25, 1.5, 1.75\n[A] < 1.5;",
-                            "A: 0.5, 0.25, 0.125\n[A] < 0.5;", "A: 1.5, 9.99, 12.50\n[A] < 9.5;",
-                            "A: a, b, c\n[A] > \"a\";", "A: 2GB, 4GB\n[A] > \"2GB\";"}) {
+  for (const char* plain :
+       {"A: 0.25, 0.5, 0.75\n[A] >= 0.5;", "A: 1.25, 1.5, 1.75\n[A] < 1.5;",
+        "A: 0.5, 0.25, 0.125\n[A] < 0.5;", "A: 1.5, 9.99, 12.50\n[A] < 9.5;",
+        "A: 2025-12-31, 2026-02-01\n[A] > \"2026-01-15\";",
+        "A: 01/20/2026, 02/01/2026\n[A] > \"01/25/2026\";", "A: 1.0, 1.0-r1\n[A] > \"1.0\";",
+        "A: a, b, c\n[A] > \"a\";", "A: 2GB, 4GB\n[A] > \"2GB\";"}) {
     EXPECT_THAT(warnings_of(plain), IsEmpty()) << plain;
   }
   EXPECT_THAT(error_of("A: 2GB, 16GB\n[A] > 4;"), HasSubstr("name the values that are meant"));

@@ -147,6 +147,14 @@ TEST(Reading, ALineOfSumsGetsAWarning) {
   EXPECT_THAT(notes.text, HasSubstr("t:3: the line \"Total:\" is taken as a test"));
 }
 
+TEST(Reading, AMarkdownFenceIsNeverData) {
+  for (const char* text : {"```\nos\nlinux\nmac\n```\n", "\n```csv\r\nos,db\r\nmac,pg\r\n```",
+                           "\xEF\xBB\xBF```\n0 1\n1 0\n```\n\n", "```json\n[{\"a\": 1}]\n```\n"}) {
+    EXPECT_THAT(read_error(text, {.short_rows = true}), HasSubstr("remove the two lines of ```"));
+  }
+  EXPECT_EQ(grid_of(table_of("mark\n~~~\n```\n")), (Grid{{"mark"}, {"~~~"}, {"```"}}));
+}
+
 TEST(Reading, AFileNamedAsJsonIsFaultedAsJson) {
   EXPECT_THAT(error_of([] { parse_table("// mine\n[]", "a.json"); }), HasSubstr("not valid JSON"));
 }

@@ -44,6 +44,13 @@ std::string with_line_feeds(std::string_view text) {
   return plain;
 }
 
+/// Every line keeps its number.
+std::string without_code_fence(std::string text) {
+  const auto inside = text::inside_code_fence(text);
+  if (!inside) return text;
+  return std::string(text::line_at(text, inside->data() - text.data()) - 1, '\n').append(*inside);
+}
+
 void note_unused_options(model::ModelBuilder& builder) {
   const ModelOptions& options = builder.options;
   const auto warn_if = [&](bool unused, std::string_view keyword, std::string_view use) {
@@ -80,7 +87,7 @@ Model model::parse_model_with(Method method, std::string_view text, std::string_
         fmt::format("{}: a model may be at most {} MiB", source, kMaxModelBytes >> 20));
   }
   if (text.starts_with(text::kByteOrderMark)) text.remove_prefix(text::kByteOrderMark.size());
-  const std::string plain = with_line_feeds(text);
+  const std::string plain = without_code_fence(with_line_feeds(text));
   const ModelFormat format = options.format == ModelFormat::kAuto
                                  ? detect_format(plain, source, options, context)
                                  : options.format;

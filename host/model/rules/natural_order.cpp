@@ -95,6 +95,57 @@ std::optional<std::strong_ordering> compare_amounts(const Amount& left, const Am
   return std::nullopt;
 }
 
+/// 31/12/2026, 12/31/2026 or 31.12.2026, as written: the year is last.
+std::optional<std::array<std::uint64_t, 3>> parse_date(std::string_view text) {
+  const std::size_t mark = text.find_first_of("/.-");
+  if (mark == std::string_view::npos) return std::nullopt;
+  const auto parts = text::split(text, text[mark]);
+  if (parts.size() != 3 || parts[2].size() != 4) return std::nullopt;
+  std::array<std::uint64_t, 3> date{};
+  std::ranges::transform(parts, date.begin(),
+                         [](auto part) { return text::parse_whole(part).value_or(0); });
+  const auto [low, high] = std::minmax(date[0], date[1]);
+  const bool is_date = low >= 1 && low <= 12 && high <= 31 && date[2] >= 1900 && date[2] < 2200;
+  return is_date ? std::optional(date) : std::nullopt;
+}
+
+/// The day comes first unless one of the two shows otherwise.
+std::optional<std::strong_ordering> compare_dates(std::string_view left, std::string_view right) {
+  const auto first = parse_date(left);
+  const auto second = parse_date(right);
+  if (!first || !second) return std::nullopt;
+  const bool month_leads = std::max((*first)[1], (*second)[1]) > 12;
+  const auto key = [&](const auto& date) {
+    return std::array{date[2], date[month_leads ? 0 : 1], date[month_leads ? 1 : 0]};
+  };
+  return key(*first) <=> key(*second);
+}
+
+/// In lower case, with 1 000 as 1000 and c++98 as c++1998.
+std::string with_plain_numbers(std::string_view text) {
+  std::string plain = text::fold_case(text);
+  const std::size_t start = plain.find_first_of(kDigits);
+  if (is_listed(" c c++ gnu gnu++ ", plain.substr(0, start)) && plain.size() == start + 2) {
+    return plain.insert(start, plain[start] >= '8' ? "19" : "20");
+  }
+  std::string joined = plain.substr(0, start);
+  for (std::size_t at = start; at < plain.size(); ++at) {
+    const std::string_view after = std::string_view(plain).substr(at + 1, 4);
+    const bool parts_thousands = std::string_view(" ,'_").find(plain[at]) != std::string::npos &&
+                                 has_digit(plain.substr(at - 1, 1)) &&
+                                 std::min(after.find_first_not_of(kDigits), after.size()) == 3;
+    if (!parts_thousands) joined += plain[at];
+  }
+  return joined;
+}
+
+/// Whether what follows a version, such as -rc, puts it before the version alone.
+bool marks_prerelease(std::string_view rest) {
+  rest = rest.substr(0, rest.find_first_of(kDigits));
+  rest.remove_prefix(std::min(rest.find_first_not_of("-~. "), rest.size()));
+  return is_listed(" rc alpha beta pre preview dev snapshot ", rest.substr(0, rest.find('.')));
+}
+
 /// A run of digits without its leading zeros, or a run of anything else.
 std::string_view take_run(std::string_view& text) {
   const bool digits = has_digit(text.substr(0, 1));
@@ -113,7 +164,10 @@ std::strong_ordering compare_runs(std::string_view left, std::string_view right)
     }
     if (first != second) return first.compare(second) <=> 0;
   }
-  return left.size() <=> right.size();
+  const auto rank = [](std::string_view rest) {
+    return rest.empty() ? 0 : marks_prerelease(rest) ? -1 : 1;
+  };
+  return rank(left) <=> rank(right);
 }
 
 }  // namespace
@@ -125,17 +179,20 @@ bool has_digit(std::string_view text) {
 std::optional<std::strong_ordering> compare_naturally(std::string_view left, std::string_view right,
                                                       bool as_versions) {
   if (!has_digit(left) || !has_digit(right)) return std::nullopt;
+  if (const auto order = compare_dates(left, right)) return order;
+  const std::string plain_left = with_plain_numbers(left);
+  const std::string plain_right = with_plain_numbers(right);
   if (!as_versions) {
-    const auto first = parse_decimal(left);
-    const auto second = parse_decimal(right);
+    const auto first = parse_decimal(plain_left);
+    const auto second = parse_decimal(plain_right);
     if (first && second) return *first <=> *second;
-    const auto ours = parse_amount(left);
-    const auto theirs = parse_amount(right);
+    const auto ours = parse_amount(plain_left);
+    const auto theirs = parse_amount(plain_right);
     if (const auto order = ours && theirs ? compare_amounts(*ours, *theirs) : std::nullopt) {
       return order;
     }
   }
-  return compare_runs(text::fold_case(left), text::fold_case(right));
+  return compare_runs(plain_left, plain_right);
 }
 
 }  // namespace tway::model
