@@ -157,7 +157,7 @@ class GenerateCommand : public Command {
           .rows = model.test_set, .source = model.source, .lines = model.test_set_lines};
       return std::nullopt;
     }
-    job.allow_replacing(extend_path_);
+    if (format_ != OutputFormat::kMatrix) job.allow_replacing(extend_path_);
     table_input_.short_rows = true;
     const Table table = table_input_.read(job, extend_path_, &model);
     SeedTable seeds = bind_seed_table(model, table, table_input_.choice(table, &model),

@@ -61,6 +61,7 @@ TEST_F(Inputs, AreNeverReplacedByAnotherKindOfFile) {
            {"prioritize", "s.xml", "--format", "csv", "-o", "s.xml"},
            {"generate", "m.pict", "-o", "m.pict"},
            {"generate", "m.pict", "--require", "done.csv", "-o", "done.csv"},
+           {"generate", "m.pict", "--extend", "done.csv", "--format", "matrix", "-o", "done.csv"},
            {"locate", "s.csv", "-o", "s.csv"},
            {"locate", "s.csv", "--model", "m.pict", "--suggest", "m.pict"},
        }) {
