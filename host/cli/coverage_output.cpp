@@ -84,6 +84,11 @@ std::string coverage_as_text(const Coverage& coverage, const LoadedSuite& loaded
   if (is_sampled(coverage)) {
     out += "Figures with ~ are estimated from a sample. Their intervals have 95% confidence.\n";
   }
+  if (const auto& sample = coverage.required_estimate;
+      sample && sample->total.low < sample->total.high) {
+    out += fmt::format("The same draws put the required total at {} to {}.\n",
+                       format_estimate(sample->total.low), format_estimate(sample->total.high));
+  }
   if (!loaded.model) {
     out += "Totals are those of the values seen, and ignore constraints; --model gives both.\n";
   }

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "base/counting.hpp"
-#include "base/messages.hpp"
 #include "engine/engine.hpp"
 #include "measure/exact_job.hpp"
 #include "measure/set_drawer.hpp"
@@ -38,13 +37,9 @@ std::vector<engine::Layer> exact_layers(const ScoredSuite& scored, int strength,
 }
 
 engine::Space measurable_space(const ScoredSuite& scored, std::span<const engine::Layer> layers,
-                               const Sampling& sampling, const Context& context) {
+                               const Context& context) {
   engine::Space space = scored.space(layers);
-  try {
-    engine::require_room_to_measure(space, scored.rows().size(), scored.names(), context);
-  } catch (const ResourceError& error) {
-    throw ResourceError(base::unspelled(error) + sampling_advice(sampling));
-  }
+  engine::require_room_to_measure(space, scored.rows().size(), scored.names(), context);
   return space;
 }
 
@@ -71,7 +66,7 @@ void add_required(const ScoredSuite& scored, int strength, const std::vector<Row
     const bool same = engine::count_sets(layer) == engine::count_sets(layers[at]);
     const Curve curve =
         same ? measured.curves[0][at]
-             : exact_curves(measurable_space(scored, {&layer, 1}, sampling, context), scored.rows(),
+             : exact_curves(measurable_space(scored, {&layer, 1}, context), scored.rows(),
                             after(done, {&order, 1}), done.size(), context)[0][0];
     std::ranges::transform(measured.required, curve, measured.required.begin(), std::plus{});
     measured.required_total += same ? measured.totals[at] : scored.total(layer, context);
@@ -109,8 +104,8 @@ Measurement measure_growth(const ScoredSuite& scored, int strength,
   const std::vector<engine::Layer> exact = exact_layers(scored, strength, sampling);
   Measurement measured{.curves = std::vector<Curves>(orders.size())};
   if (!exact.empty()) {
-    measured.curves = exact_curves(measurable_space(scored, exact, sampling, context),
-                                   scored.rows(), after(done, orders), done.size(), context);
+    measured.curves = exact_curves(measurable_space(scored, exact, context), scored.rows(),
+                                   after(done, orders), done.size(), context);
   }
   Orders whole;
   std::optional<Estimator> estimator;
@@ -166,14 +161,14 @@ void require_measurable(const ScoredSuite& scored, int strength, const Sampling&
         "strength {} has {} combinations, too many to count exactly{}", layer.strength,
         format_estimate(combinations_in(layer, scored.value_counts())), sampling_advice(sampling)));
   }
-  if (!exact.empty()) std::ignore = measurable_space(scored, exact, sampling, context);
+  if (!exact.empty()) std::ignore = measurable_space(scored, exact, context);
 }
 
 std::uint64_t count_covered(const ScoredSuite& scored, const engine::Layer& layer,
                             std::span<const RowIndex> rows, const Context& context) {
   if (rows.empty() || layer.families.empty()) return 0;
-  const engine::Uvcds uvcds = engine::measure_order(
-      measurable_space(scored, {&layer, 1}, {}, context), scored.rows(), rows, context);
+  const engine::Uvcds uvcds = engine::measure_order(measurable_space(scored, {&layer, 1}, context),
+                                                    scored.rows(), rows, context);
   return std::accumulate(uvcds.begin(), uvcds.end(), std::uint64_t{0});
 }
 

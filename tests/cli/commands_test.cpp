@@ -184,6 +184,18 @@ TEST_F(Coverage, TheMinimumIsJudgedExactly) {
   EXPECT_EQ(exit_code({"-t", "2", "--min", "101"}), 2);
 }
 
+TEST_F(Coverage, BoundsATotalThatIsEstimated) {
+  std::string model;
+  for (int at = 1; at <= 12; ++at) model += "p" + std::to_string(at) + ": 0, 1\n";
+  folder.write("free.pict", model);
+  folder.write("ruled.pict", model + "[p1] <> [p2];\n");
+  const std::string suite = output_of({"generate", "ruled.pict"});
+  const Words job{"coverage", "-", "-t", "4", "--sample", "400", "--model"};
+  // The exact total is 16 C(12, 4) - 8 C(10, 2), or 7,560.
+  EXPECT_THAT(output_of(job + Words{"ruled.pict"}, suite), HasSubstr("total at ~7,295 to ~7,646"));
+  EXPECT_THAT(output_of(job + Words{"free.pict"}, suite), Not(HasSubstr("total at")));
+}
+
 TEST_F(Cases, ExistingSuite) {
   for (const char* model : {"existing-suite/model.pict", "existing-suite/model.acts.txt"}) {
     const Words suite = {case_path("existing-suite/suite.csv"), "--model", case_path(model)};
