@@ -76,7 +76,7 @@ class Study:
 
     def race(self, *words: str | Path) -> list[list[str]]:
         out = subprocess.check_output([self.shared / "tools/race", TWAY, *words], text=True)
-        lines = re.findall(r"(\S+)\.txt +yardstick +(\S+) s +tway +(\S+) s +(\S+)x", out)
+        lines = re.findall(r"(\S+)\.txt .*yardstick +(\S+) s +tway +(\S+) s +(\S+)x", out)
         mean = out.splitlines()[-1].split("x")[0]
         rows = [
             [f"`{name}`", duration(float(theirs)), duration(float(ours)), f"{ratio}×"]
