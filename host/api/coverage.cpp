@@ -63,7 +63,7 @@ Coverage measure_coverage(const Suite& suite, const CoverageOptions& options,
   }
   comparison.whole = rows == scored.size();
   comparison.strength = measure::choose_strength(scored, options.strength, context);
-  const Context measuring = ordering::context_for_curves(scored, comparison.strength,
+  const Context measuring = ordering::context_for_curves(scored, comparison.strength, sampling,
                                                          comparison.orders.size(), rows, context);
   comparison.measured = measure::measure_orders(scored, comparison.strength, comparison.orders,
                                                 measuring, {}, sampling);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "measure/sampling.hpp"
 #include "measure/scored_suite.hpp"
 #include "prioritize/conditions.hpp"
 
@@ -20,7 +21,8 @@ Context context_to_measure(const measure::ScoredSuite& scored, const PrioritizeO
                            const Context& context);
 
 /// For the curves of so many orders of so many rows, where nothing is ordered.
-Context context_for_curves(const measure::ScoredSuite& scored, int strength, std::size_t orders,
-                           std::size_t rows, const Context& context);
+Context context_for_curves(const measure::ScoredSuite& scored, int strength,
+                           const measure::Sampling& sampling, std::size_t orders, std::size_t rows,
+                           const Context& context);
 
 }  // namespace tway::ordering

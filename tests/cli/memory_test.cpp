@@ -42,6 +42,7 @@ TEST_F(MaxMemory, HoldsForTheWholeProcess) {
        std::vector<Words>{{"coverage", "-t", "4"},
                           {"coverage", "-t", "4", "--report", "r.html"},
                           {"coverage", "-t", "6"},
+                          {"coverage", "-t", "6", "--sample", "5"},
                           {"prioritize", "-t", "3"},
                           {"prioritize", "-t", "3", "--format", "json"},
                           {"prioritize", "-t", "3", "--annotate", "--report", "r.html"}}) {
@@ -55,6 +56,15 @@ TEST_F(MaxMemory, HoldsForTheWholeProcess) {
       EXPECT_THAT(result.err, HasSubstr("of --max-memory, the program takes"));
     }
   }
+}
+
+TEST_F(MaxMemory, RefusesTheFiguresOfASampleBeforeTheOrderIsMade) {
+  const ProgramResult result =
+      run({"prioritize", "-t", "6", "--sample", "5", "--report", "r.html"}, 32);
+  EXPECT_EQ(result.exit_code, 3) << result;
+  EXPECT_THAT(result.err, HasSubstr("counting the draws"));
+  // Ordering alone takes 22 MB.
+  EXPECT_LT(result.peak_bytes >> 20, 20U);
 }
 
 TEST_F(MaxMemory, LetsAJobThatFitsRun) {
