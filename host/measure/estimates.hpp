@@ -50,7 +50,7 @@ struct SampleCounts {
   }
 };
 
-/// The scored suite, the orders and the context must outlive it.
+/// The scored suite and the orders must outlive it.
 class Estimator {
  public:
   /// Each order starts with the same `done` rows, which are covered from the start.
