@@ -1,4 +1,4 @@
-#include "locate/running/process.hpp"
+#include "run/process.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

@@ -6,7 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "locate/results/outcome_column.hpp"
+#include "run/results/outcome_column.hpp"
 #include "tway/errors.hpp"
 #include "tway/results.hpp"
 

@@ -8,8 +8,8 @@
 
 #include "base/text.hpp"
 #include "locate/evidence/checks.hpp"
-#include "locate/running/process.hpp"
 #include "model/names.hpp"
+#include "run/process.hpp"
 #include "tway/errors.hpp"
 
 namespace tway {

@@ -1,4 +1,4 @@
-#include "locate/running/resume.hpp"
+#include "run/resume.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <map>
 #include <utility>
 
-#include "locate/results/outcome_column.hpp"
-#include "locate/results/saved_runs.hpp"
+#include "run/results/outcome_column.hpp"
+#include "run/results/saved_runs.hpp"
 #include "tway/errors.hpp"
 #include "tway/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "locate/running/parallel.hpp"
+#include "run/parallel.hpp"
 
 #include <algorithm>
 #include <condition_variable>

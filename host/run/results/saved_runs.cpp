@@ -1,4 +1,4 @@
-#include "locate/results/saved_runs.hpp"
+#include "run/results/saved_runs.hpp"
 
 #include <fmt/format.h>
 

@@ -6,10 +6,10 @@
 
 #include "base/messages.hpp"
 #include "locate/evidence/checks.hpp"
-#include "locate/running/parallel.hpp"
-#include "locate/running/resume.hpp"
 #include "model/bind.hpp"
 #include "model/solver.hpp"
+#include "run/parallel.hpp"
+#include "run/resume.hpp"
 #include "tway/errors.hpp"
 #include "tway/run.hpp"
 #include "tway/text.hpp"

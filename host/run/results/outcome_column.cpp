@@ -1,4 +1,4 @@
-#include "locate/results/outcome_column.hpp"
+#include "run/results/outcome_column.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 
 #include "base/messages.hpp"
 #include "base/text.hpp"
-#include "locate/results/saved_runs.hpp"
+#include "run/results/saved_runs.hpp"
 #include "suite/outcomes.hpp"
 #include "tway/errors.hpp"
 
