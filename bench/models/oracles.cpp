@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "base/files.hpp"
-#include "model/formats/readers.hpp"
+#include "formats/models/readers.hpp"
 #include "tway/generate.hpp"
 
 namespace {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/models/readers.hpp"
 #include "model/combinations.hpp"
-#include "model/formats/readers.hpp"
 #include "model/solver.hpp"
 #include "tway/errors.hpp"
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "base/random.hpp"
+#include "formats/models/readers.hpp"
 #include "model/combinations.hpp"
-#include "model/formats/readers.hpp"
 #include "model/solver.hpp"
 #include "random_model.hpp"
 #include "tway/errors.hpp"

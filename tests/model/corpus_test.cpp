@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "base/files.hpp"
-#include "model/formats/readers.hpp"
+#include "formats/models/readers.hpp"
 #include "reading.hpp"
 #include "support/shared_data.hpp"
 

@@ -5,8 +5,8 @@
 #include <stop_token>
 
 #include "base/counting.hpp"
+#include "formats/models/readers.hpp"
 #include "model/bind.hpp"
-#include "model/formats/readers.hpp"
 #include "reading.hpp"
 
 namespace tway::testing {

@@ -1,4 +1,4 @@
-#include "suite/formats/write_table.hpp"
+#include "formats/tables/write_table.hpp"
 #include "suite/layout/dictionary.hpp"
 #include "suite/outcomes.hpp"
 #include "suite/tables.hpp"

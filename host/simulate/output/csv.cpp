@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "formats/tables/write_table.hpp"
 #include "simulate/output/outputs.hpp"
-#include "suite/formats/write_table.hpp"
 
 namespace tway::simulating {
 namespace {
