@@ -46,7 +46,7 @@ SearchEnd run_follow_ups(Results& all, Results& extra, const std::optional<RowSe
     // Ruling out every smaller combination one by one would take hundreds of runs.
     if (options.score == Score::kExplain && options.masking == 0 &&
         locating::larger_culprit(evidence, context)) {
-      return SearchEnd::kLargerCulprit;
+      return SearchEnd::kMaxRuns;
     }
     std::vector<Row> rows = follow_up_rows(evidence, in_vain + 1, context);
     if (rows.empty()) return SearchEnd::kSettled;
@@ -82,6 +82,9 @@ Search search_with(const Results& results, const std::optional<RowSet>& untried,
   Context to_the_end = context;
   to_the_end.stop = {};
   search.diagnosis = locate(all, options, to_the_end);
+  for (Cause& cause : search.diagnosis.causes) {
+    cause.confirmed = search.end == SearchEnd::kSettled && cause.passed == 0 && !untried;
+  }
   return search;
 }
 
@@ -108,6 +111,7 @@ Diagnosis locate(const Results& results, const LocateOptions& options, const Con
   if (options.score == Score::kExplain) {
     locating::rank_causes(evidence, diagnosis, context);
     locating::add_narrower_rivals(evidence, diagnosis, context);
+    diagnosis.causes = locating::merge_causes(diagnosis, results, options);
   } else {
     locating::rank_closed_sets(evidence, diagnosis, context);
   }

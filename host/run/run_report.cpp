@@ -24,21 +24,15 @@ void check_report(const RunReport& report) {
   for (const auto* runs : {&report.runs, &report.not_run}) {
     for (const RowRun& each : *runs) locating::check_cells(each.row, report.named.parameters);
   }
-  for (const MergedCause& cause : report.causes) {
-    if (!cause.rivals.empty() &&
-        std::ranges::max(cause.rivals) >= report.diagnosis.candidates.size()) {
-      throw InputError("a cause has a rival that the diagnosis lacks");
-    }
-  }
 }
 
 std::size_t causes_held(const RunReport& report, const RowRun& run) {
-  return std::ranges::count_if(report.causes,
-                               [&](const MergedCause& cause) { return cause.is_held_by(run.row); });
+  return std::ranges::count_if(report.diagnosis.causes,
+                               [&](const Cause& cause) { return cause.is_held_by(run.row); });
 }
 
 /// From the first failure that holds no other cause, or as few as any does.
-std::string line_of(const MergedCause& cause, const RunReport& report) {
+std::string line_of(const Cause& cause, const RunReport& report) {
   const RowRun* best = nullptr;
   for (const RowRun& each : report.runs) {
     if (each.run.outcome != Outcome::kFail || !cause.is_held_by(each.row)) continue;
@@ -46,19 +40,6 @@ std::string line_of(const MergedCause& cause, const RunReport& report) {
     if (causes_held(report, *best) == 1) break;
   }
   return best == nullptr ? "" : telling_line(best->run);
-}
-
-std::string cause_lines(const MergedCause& cause, const RunReport& report, const Model* model) {
-  const std::vector<Parameter>& parameters = report.named.parameters;
-  std::string lines = describe_cause(cause, parameters) + '\n';
-  for (const std::size_t position : cause.rivals) {
-    const Candidate& rival = report.diagnosis.candidates[position];
-    lines += fmt::format("  Or:      {}{}\n", describe_cells(rival.values, parameters),
-                         rival.inseparable ? "  (no valid row can tell them apart)" : "");
-  }
-  return lines + fmt::format("  Runs:    {} failed, {} passed\n  Output:  {}\n  Exclude: {}\n\n",
-                             text::with_commas(cause.failed), text::with_commas(cause.passed),
-                             line_of(cause, report), excluding_rule(cause, parameters, model));
 }
 
 /// The first few runs that are `wanted`, under a heading that counts them.
@@ -86,8 +67,8 @@ std::string remark_on_run(const RunReport& report, const RunOptions& options) {
         "chance.\n",
         base::option("masking"));
   }
-  const auto has_rivals = [](const MergedCause& cause) { return !cause.rivals.empty(); };
-  if (std::ranges::none_of(report.causes, has_rivals)) return "";
+  const auto has_rivals = [](const Cause& cause) { return !cause.rivals.empty(); };
+  if (std::ranges::none_of(report.diagnosis.causes, has_rivals)) return "";
   return "Ambiguous: each \"Or\" explains the same failures as its cause.\n";
 }
 
@@ -117,7 +98,7 @@ TestCase test_case_of(const RowRun& each, const RunReport& report) {
   }
   if (test.outcome == Outcome::kPass) return test;
   test.message = each.run.timed_out ? each.run.reason : telling_line(each.run);
-  for (const MergedCause& cause : report.causes) {
+  for (const Cause& cause : report.diagnosis.causes) {
     if (each.run.outcome == Outcome::kFail && cause.is_held_by(each.row)) {
       test.details += fmt::format("Cause: {}\n", describe_cause(cause, parameters));
     }
@@ -134,11 +115,11 @@ std::string label_of(const RowRun& run, const std::vector<Parameter>& parameters
 
 std::string run_text(const RunReport& report, const RunOptions& options, const Context& context) {
   check_report(report);
-  std::string out;
-  for (std::size_t at = 0; at < report.causes.size(); ++at) {
-    out += fmt::format("Cause {}: {}", at + 1,
-                       cause_lines(report.causes[at], report, options.locate.model));
-  }
+  const auto details = [&](const Cause& cause) {
+    return std::vector<CauseDetail>{{"Output", line_of(cause, report)}};
+  };
+  std::string out =
+      causes_text(report.diagnosis, report.named.parameters, options.locate.model, details);
   out += other_runs("Failed, with no cause found", report, [&](const RowRun& each) {
     return each.run.outcome == Outcome::kFail && causes_held(report, each) == 0;
   });
@@ -149,23 +130,11 @@ std::string run_text(const RunReport& report, const RunOptions& options, const C
 
 std::string run_json(const RunReport& report, const RunOptions& options) {
   check_report(report);
-  const std::vector<Parameter>& parameters = report.named.parameters;
   const auto is_extra = [](const RowRun& each) { return each.is_follow_up && !each.is_resumed; };
   nlohmann::ordered_json object = locating::diagnosis_object(
       report.diagnosis, report.named, options.locate, std::ranges::count_if(report.runs, is_extra));
-  object["causes"] = nlohmann::ordered_json::array();
-  for (const MergedCause& cause : report.causes) {
-    nlohmann::ordered_json entry = {{"text", describe_cause(cause, parameters)}};
-    for (Column column = 0; column < parameters.size(); ++column) {
-      for (const Value value : cause.values[column]) {
-        entry["values"][parameters[column].name].push_back(parameters[column].values[value]);
-      }
-    }
-    entry["failed"] = cause.failed;
-    entry["passed"] = cause.passed;
-    entry["output"] = line_of(cause, report);
-    entry["rule"] = excluding_rule(cause, parameters, options.locate.model);
-    object["causes"].push_back(std::move(entry));
+  for (std::size_t at = 0; at < report.diagnosis.causes.size(); ++at) {
+    object["causes"][at]["output"] = line_of(report.diagnosis.causes[at], report);
   }
   object["runs"] = report.runs.size();
   object["passed"] = report.count(Outcome::kPass);

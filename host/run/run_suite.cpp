@@ -105,7 +105,6 @@ class SuiteRunner {
     list_results();
     for (RowRun& follow_up : earlier) add_result(std::move(follow_up));
     search();
-    report_.causes = merge_causes(report_.diagnosis, report_.named, options_.locate);
     return std::move(report_);
   }
 

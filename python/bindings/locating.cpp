@@ -99,6 +99,7 @@ void bind_diagnoses(nb::module_& core) {
       .def_ro("inseparable", &Candidate::inseparable)
       .def_ro("narrower", &Candidate::narrower);
   nb::class_<Diagnosis>(core, "Diagnosis")
+      .def_ro("causes", &Diagnosis::causes)
       .def_ro("candidates", &Diagnosis::candidates)
       .def_ro("leads", &Diagnosis::leads)
       .def_ro("ambiguous", &Diagnosis::ambiguous)
@@ -107,12 +108,12 @@ void bind_diagnoses(nb::module_& core) {
       .def_ro("unexplained", &Diagnosis::unexplained)
       .def_ro("flaky", &Diagnosis::flaky)
       .def_ro("effects", &Diagnosis::effects);
-  nb::class_<MergedCause>(core, "MergedCause")
-      .def_ro("values", &MergedCause::values)
-      .def_ro("failed", &MergedCause::failed)
-      .def_ro("passed", &MergedCause::passed)
-      .def_ro("rivals", &MergedCause::rivals);
-  core.def("merge_causes", &merge_causes, WithoutGil());
+  nb::class_<Cause>(core, "Cause")
+      .def_ro("values", &Cause::values)
+      .def_ro("failed", &Cause::failed)
+      .def_ro("passed", &Cause::passed)
+      .def_ro("confirmed", &Cause::confirmed)
+      .def_ro("rivals", &Cause::rivals);
   core.def("describe_cause", &describe_cause);
   core.def("look_past_effects", &look_past_effects, WithoutGil());
   core.def("diagnosis_text", &diagnosis_text, WithoutGil());

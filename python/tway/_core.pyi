@@ -303,6 +303,7 @@ class Candidate:
     narrower: bool
 
 class Diagnosis:
+    causes: list[Cause]
     candidates: list[Candidate]
     leads: list[Candidate]
     ambiguous: bool
@@ -312,13 +313,13 @@ class Diagnosis:
     flaky: list[list[int]]
     effects: list[int]
 
-class MergedCause:
+class Cause:
     values: list[list[int]]
     failed: int
     passed: int
-    rivals: list[int]
-def merge_causes(arg0: Diagnosis, arg1: NamedResults, arg2: LocateOptions, /) -> list[MergedCause]: ...
-def describe_cause(arg0: MergedCause, arg1: Sequence[Parameter], /) -> str: ...
+    confirmed: bool
+    rivals: list[Cause]
+def describe_cause(arg0: Cause, arg1: Sequence[Parameter], /) -> str: ...
 def look_past_effects(arg0: Diagnosis, arg1: NamedResults, arg2: LocateOptions, arg3: Context, /) -> Diagnosis: ...
 def diagnosis_text(arg0: Diagnosis, arg1: NamedResults, arg2: LocateOptions, arg3: Context, /) -> str: ...
 def locate(arg0: Results, arg1: LocateOptions, arg2: Context, /) -> Diagnosis: ...

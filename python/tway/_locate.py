@@ -59,7 +59,9 @@ class Cause:
     text: str
     failed: int
     passed: int
-    rivals: list[Candidate]
+    confirmed: bool
+    """Rows have tested each of its values, those left out, and the other parameters."""
+    rivals: list[Cause]
     """What explains its failures as well."""
 
 
@@ -68,7 +70,7 @@ class Diagnosis:
     candidates: list[Candidate]
     """Best first: each cause, followed by its rivals."""
     causes: list[Cause]
-    """By the default score: the causes, with those made one that differ in one value only."""
+    """Most failures first. The paper's scores give none."""
     leads: list[Candidate]
     """What accounts for further failures, but passes too often to be called a cause."""
     ambiguous: bool
@@ -157,11 +159,9 @@ def locate(
         suggested = decoder.rows(job.run(_core.suggest_rows, named.results, request, job.context))
     rows = decoder.rows(named.results.rows) if found.flaky else []
     candidates = [_candidate(candidate, decoder) for candidate in found.candidates]
-    explains = request.score == _core.Score.EXPLAIN
-    causes = job.run(_core.merge_causes, found, named, request) if explains else []
     return Diagnosis(
         candidates,
-        [_cause(cause, candidates, named, decoder) for cause in causes],
+        [_cause(cause, named, decoder) for cause in found.causes],
         [_candidate(lead, decoder) for lead in found.leads],
         found.ambiguous,
         found.failed,
@@ -184,13 +184,12 @@ def _candidate(it: _core.Candidate, decoder: Decoder) -> Candidate:
     )
 
 
-def _cause(
-    it: _core.MergedCause, candidates: list[Candidate], named: _core.NamedResults, decoder: Decoder
-) -> Cause:
+def _cause(it: _core.Cause, named: _core.NamedResults, decoder: Decoder) -> Cause:
     columns = zip(decoder.labels, decoder.values, it.values, strict=True)
     values = {label: [known[code] for code in codes] for label, known, codes in columns if codes}
-    rivals = [candidates[position] for position in it.rivals]
-    return Cause(values, _core.describe_cause(it, named.parameters), it.failed, it.passed, rivals)
+    text = _core.describe_cause(it, named.parameters)
+    rivals = [_cause(rival, named, decoder) for rival in it.rivals]
+    return Cause(values, text, it.failed, it.passed, it.confirmed, rivals)
 
 
 def _is_truth(value: object) -> bool:

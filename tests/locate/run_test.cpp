@@ -32,8 +32,8 @@ RunRow runs_failing_on(const Patterns& culprits) {
 
 std::vector<std::string> cause_texts(const RunReport& report) {
   std::vector<std::string> texts;
-  texts.reserve(report.causes.size());
-  for (const MergedCause& cause : report.causes)
+  texts.reserve(report.diagnosis.causes.size());
+  for (const Cause& cause : report.diagnosis.causes)
     texts.push_back(describe_cause(cause, report.named.parameters));
   return texts;
 }
@@ -59,10 +59,8 @@ TEST(RunModel, ARuleExcludesExactlyItsCause) {
   const std::string text = "A]: 1, 2.5, ~-1\nB: , say \"x\", c:\\d, 4\nC: u, v\n";
   const Model model = parse_model(text);
   const Rows all = generate(parse_model("3 4 2"), {.strength = 3}).rows;
-  for (const MergedCause& cause : {MergedCause{{{2}, {}, {}}},
-                                   {{{1}, {0}, {}}},
-                                   {{{0, 1}, {1, 2}, {1}}},
-                                   {{{}, {0, 1, 2}, {}}}}) {
+  for (const Cause& cause :
+       {Cause{{{2}, {}, {}}}, {{{1}, {0}, {}}}, {{{0, 1}, {1, 2}, {1}}}, {{{}, {0, 1, 2}, {}}}}) {
     const std::string rule = excluding_rule(cause, model.suite_parameters(), &model);
     const Model ruled = parse_model(text + rule);
     std::vector<RowIndex> order(all.size());
@@ -139,8 +137,7 @@ TEST(RunSuite, RefusesWhatDoesNotFit) {
   EXPECT_THROW(run_suite(suite, order, test, {.jobs = 0}), InputError);
   EXPECT_THROW(run_suite(suite, order, test, {.names = {"one"}}), InputError);
   EXPECT_THROW(run_text({}), InputError);
-  EXPECT_THROW(merge_causes({}, {}), InputError);
-  for (const MergedCause& cause : {MergedCause{}, MergedCause{.values = {{2}}}}) {
+  for (const Cause& cause : {Cause{}, Cause{.values = {{2}}}}) {
     EXPECT_THROW(excluding_rule(cause, suite.parameters), InputError);
   }
 }

@@ -170,7 +170,7 @@ TEST(Search, StopsEarlyAndSaysSoIfTheCulpritIsLargerThanSought) {
   std::string notes;
   const Search search = search_culprits(results, run_test, {},
                                         {.on_note = [&](std::string_view note) { notes += note; }});
-  EXPECT_EQ(search.end, SearchEnd::kLargerCulprit);
+  EXPECT_EQ(search.end, SearchEnd::kMaxRuns);
   EXPECT_THAT(notes, ::testing::HasSubstr("seems larger than 4"));
 
   run_into(results, search.extra.rows, run_test);

@@ -1,38 +1,32 @@
 #pragma once
 
-#include <cstddef>
-#include <span>
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "tway/results.hpp"
+#include "tway/locate.hpp"
+#include "tway/suite.hpp"
 
+/// Causes in words. Every command and language words them through these functions.
 namespace tway {
 
-/// One bug, which may need any of several values of a parameter.
-struct MergedCause {
-  /// For each column, the values that bring it about, in rising order. None means any.
-  std::vector<std::vector<Value>> values{};
-  /// The rows that hold it.
-  std::size_t failed = 0;
-  std::size_t passed = 0;
-  /// The positions among the diagnosis's candidates of what explains its failures as well.
-  std::vector<std::size_t> rivals{};
-
-  [[nodiscard]] bool is_held_by(std::span<const Value> row) const;
-};
-
-/// The causes of a diagnosis by the default score, with those made one that differ in one value
-/// only. A cause that has passed is narrowed, if the rows show how. Most failures first.
-std::vector<MergedCause> merge_causes(const Diagnosis& diagnosis, const NamedResults& named,
-                                      const LocateOptions& options = {});
-
-/// Such as `Math=-ffast-math, Opt is not -O0`.
-std::string describe_cause(const MergedCause& cause, const std::vector<Parameter>& parameters);
+/// Such as `Math=-ffast-math, Opt is not -O0, Tile >= 128`.
+std::string describe_cause(const Cause& cause, const std::vector<Parameter>& parameters);
 
 /// A rule in PICT's syntax that forbids it, such as `IF [Math] = "-ffast-math" THEN [Opt] =
 /// "-O0";`. The model, if there is one, says which values are negative.
-std::string excluding_rule(const MergedCause& cause, const std::vector<Parameter>& parameters,
+std::string excluding_rule(const Cause& cause, const std::vector<Parameter>& parameters,
                            const Model* model = nullptr);
+
+/// A further line under a cause, such as "Output" with what its failure printed.
+struct CauseDetail {
+  std::string label;
+  std::string text;
+};
+using CauseDetails = std::function<std::vector<CauseDetail>(const Cause&)>;
+
+/// A paragraph for each cause: its words, rivals, runs, any details, and its rule.
+std::string causes_text(const Diagnosis& diagnosis, const std::vector<Parameter>& parameters,
+                        const Model* model = nullptr, const CauseDetails& details = {});
 
 }  // namespace tway

@@ -31,7 +31,8 @@ enum class Score {
 };
 
 struct LocateOptions {
-  /// The size of the largest combination sought.
+  /// Every combination of up to this many values is tried. The default score also grows larger
+  /// causes from failures that these leave unexplained.
   int strength = 4;
   Score score = Score::kExplain;
   /// The fewest failed rows that a candidate must hold.
@@ -43,11 +44,30 @@ struct LocateOptions {
   std::uint64_t seed = 0;
   /// May be null. Follow-up rows are valid under it.
   const Model* model = nullptr;
-  /// Ask of every cause, and not only of one of a single value, whether it is a part of three
-  /// larger culprits, and run it with each value of each other parameter. It takes more runs.
+  /// Also run each cause with every pair of values of the other parameters.
   bool thorough = false;
 };
 
+/// One bug: a row fails if each of a few parameters has one of certain values.
+struct Cause {
+  /// For each column, those values in rising order. None means any.
+  std::vector<std::vector<Value>> values{};
+  /// The rows that hold it.
+  std::size_t failed = 0;
+  std::size_t passed = 0;
+  /// Rows have shown that its failure repeats, that each value in it fails, that each value left
+  /// out passes, and that the other parameters make no difference.
+  bool confirmed = false;
+  /// What explains its failures as well.
+  std::vector<Cause> rivals{};
+  /// For a rival: the model allows no row that would tell it from its cause.
+  bool inseparable = false;
+
+  [[nodiscard]] bool is_held_by(std::span<const Value> row) const;
+  bool operator==(const Cause&) const = default;
+};
+
+/// A combination with one value for each of its parameters.
 struct Candidate {
   /// A cell for each column: kUnset outside the combination.
   std::vector<Value> values{};
@@ -68,7 +88,9 @@ struct Candidate {
 };
 
 struct Diagnosis {
-  /// Best first. By default: each cause, followed by its rivals.
+  /// Most failures first. The paper's scores give none.
+  std::vector<Cause> causes{};
+  /// Best first. By default: the failed combinations of each cause, followed by its rivals.
   std::vector<Candidate> candidates{};
   /// By default: what accounts for further failures, but passes too often to be called a cause.
   std::vector<Candidate> leads{};
@@ -103,8 +125,6 @@ enum class SearchEnd {
   kMaxRuns,
   /// Twenty runs in a row gave no verdict.
   kNoVerdicts,
-  /// The failures point to a combination larger than `strength`. A note gives its size.
-  kLargerCulprit,
   /// By the context's stop token, or because the test threw Interrupted.
   kInterrupted,
 };
@@ -121,14 +141,14 @@ struct Search {
 Search search_culprits(const Results& results, const RunTest& run_test,
                        const LocateOptions& options = {}, const Context& context = {});
 
-// The same two among real tests: `untried` are rows of `results` that have not run yet, and no
-// other row is chosen. They need the default score.
+// The same two among real tests. `tests` are rows of `results`, and no other row is chosen. One
+// that has a verdict is chosen only to repeat a failure. They need the default score.
 
-std::vector<RowIndex> suggest_tests(const Results& results, std::span<const RowIndex> untried,
+std::vector<RowIndex> suggest_tests(const Results& results, std::span<const RowIndex> tests,
                                     const LocateOptions& options = {}, const Context& context = {});
 
-/// `run_test` is given one of `untried`. A copy of that row joins `extra`.
-Search search_among_tests(const Results& results, std::span<const RowIndex> untried,
+/// `run_test` is given one of `tests`. A copy of that row joins `extra`.
+Search search_among_tests(const Results& results, std::span<const RowIndex> tests,
                           const std::function<Outcome(RowIndex)>& run_test,
                           const LocateOptions& options = {}, const Context& context = {});
 

@@ -65,7 +65,6 @@ struct RunReport {
   /// What the diagnosis refers to.
   NamedResults named{};
   Diagnosis diagnosis{};
-  std::vector<MergedCause> causes{};
   SearchEnd end = SearchEnd::kSettled;
 
   [[nodiscard]] std::size_t count(Outcome outcome) const;

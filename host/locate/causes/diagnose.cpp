@@ -45,17 +45,17 @@ void put_forcing_first(std::vector<Combination>& listed, Validity& validity) {
   }
 }
 
-bool passes_often(const Cause& cause) { return is_unreliable(count(cause.failed), cause.passed); }
+bool passes_often(const Fit& cause) { return is_unreliable(count(cause.failed), cause.passed); }
 
 /// Where most failures have a reliable cause, the system is not one that masks often, and what
 /// passes often is only a lead.
 void set_leads_apart(const Evidence& evidence, Explanation& explanation, Diagnosis& diagnosis) {
   RowSet left = evidence.failed.all();
-  for (const Cause& cause : explanation.causes) {
+  for (const Fit& cause : explanation.causes) {
     if (!passes_often(cause)) subtract(left, cause.failed);
   }
   if (evidence.options.masking > 0 || 2 * count(left) >= evidence.failed.size()) return;
-  for (const Cause& cause : explanation.causes) {
+  for (const Fit& cause : explanation.causes) {
     if (passes_often(cause)) diagnosis.leads.push_back(evidence.candidate(cause.combination));
   }
   std::ranges::stable_sort(diagnosis.leads, std::greater{}, &Candidate::score);
@@ -101,7 +101,7 @@ void rank_causes(const Evidence& evidence, Diagnosis& diagnosis, const Context& 
   Effort comparing(context.stop);
   Validity validity(evidence, context.stop);
   std::vector<std::vector<Candidate>> groups;
-  for (const Cause& cause : explanation.causes) {
+  for (const Fit& cause : explanation.causes) {
     auto listed = with_rivals(find_suspects(evidence, costs, cause, comparing), validity);
     put_forcing_first(listed, validity);
     listed.resize(std::min(listed.size(), kMostRivals + 1));

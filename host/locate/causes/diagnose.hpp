@@ -22,6 +22,10 @@ inline bool first_cause_often_passes(const Diagnosis& diagnosis, const LocateOpt
 /// must have failed, and some passed.
 void rank_causes(const Evidence& evidence, Diagnosis& diagnosis, const Context& context);
 
+/// The candidates, with those made one that differ in one value only.
+std::vector<Cause> merge_causes(const Diagnosis& diagnosis, const Results& results,
+                                const LocateOptions& options);
+
 /// If one combination larger than those sought fits many failures perfectly, and no smaller one
 /// does: the number of values that all failed rows share.
 std::optional<std::size_t> larger_culprit(const Evidence& evidence, const Context& context);

@@ -30,7 +30,7 @@ class Explainer {
   }
 
  private:
-  [[nodiscard]] Cause make_cause(const Combination& combination) const {
+  [[nodiscard]] Fit make_cause(const Combination& combination) const {
     return {.combination = combination,
             .failed = evidence_.failed.holding(combination),
             .passed = evidence_.passed.count_holding(combination)};
@@ -39,13 +39,13 @@ class Explainer {
   void share_out_failures(Explanation& explanation) const {
     explanation.unexplained = evidence_.failed.all();
     RowSet shared = no_rows(evidence_.failed.size());
-    for (const Cause& cause : explanation.causes) {
+    for (const Fit& cause : explanation.causes) {
       for (std::size_t at = 0; at < shared.size(); ++at) {
         shared[at] |= cause.failed[at] & ~explanation.unexplained[at];
       }
       subtract(explanation.unexplained, cause.failed);
     }
-    for (Cause& cause : explanation.causes) {
+    for (Fit& cause : explanation.causes) {
       cause.own = cause.failed;
       subtract(cause.own, shared);
     }
@@ -61,7 +61,7 @@ class Explainer {
       share_out_failures(explanation);
     }
     explanation.cost = 0;
-    for (Cause& cause : causes) {
+    for (Fit& cause : causes) {
       cause.cost = costs_.total(cause.combination.size(), count(cause.own), cause.passed);
       explanation.cost += cause.cost;
     }
@@ -81,7 +81,7 @@ class Explainer {
   bool try_instead(std::size_t position, const Combination& combination) {
     if (combination == best_.causes[position].combination) return false;
     if (!effort_.spend(evidence_.failed.words() + evidence_.passed.words())) return false;
-    Cause cause = make_cause(combination);
+    Fit cause = make_cause(combination);
     const std::size_t failed = count(cause.failed);
     if (failed < evidence_.options.min_support || cause.passed > costs_.most_passes(failed))
       return false;
@@ -89,7 +89,7 @@ class Explainer {
     Explanation changed = best_;
     changed.causes[position] = std::move(cause);
     settle(changed);
-    const auto kept = std::ranges::find(changed.causes, combination, &Cause::combination);
+    const auto kept = std::ranges::find(changed.causes, combination, &Fit::combination);
     if (changed.cost >= best_.cost ||
         (kept != changed.causes.end() && kept->passed > costs_.most_passes(count(kept->own)))) {
       return false;
@@ -139,7 +139,7 @@ class Explainer {
 
 std::vector<Combination> Explanation::combinations() const {
   std::vector<Combination> all(causes.size());
-  std::ranges::transform(causes, all.begin(), &Cause::combination);
+  std::ranges::transform(causes, all.begin(), &Fit::combination);
   return all;
 }
 

@@ -11,7 +11,7 @@ namespace tway::locating {
 
 inline constexpr std::size_t kMaxCauses = 100;
 
-struct Cause {
+struct Fit {
   Combination combination{};
   /// The failed rows that hold it, and those of them that hold no other cause: never none.
   RowSet failed{};
@@ -21,7 +21,7 @@ struct Cause {
 };
 
 struct Explanation {
-  std::vector<Cause> causes{};
+  std::vector<Fit> causes{};
   RowSet unexplained{};
   Bits cost = 0;
 

@@ -25,7 +25,7 @@ std::int64_t weight_of(Bits excess) {
 
 class SuspectFinder {
  public:
-  SuspectFinder(const Evidence& evidence, const Costs& costs, const Cause& cause, Effort& effort)
+  SuspectFinder(const Evidence& evidence, const Costs& costs, const Fit& cause, Effort& effort)
       : evidence_(evidence),
         costs_(costs),
         cause_(cause),
@@ -140,7 +140,7 @@ class SuspectFinder {
 
   const Evidence& evidence_;
   const Costs& costs_;
-  const Cause& cause_;
+  const Fit& cause_;
   Effort& effort_;
   Combination common_;
   std::size_t failed_;
@@ -151,7 +151,7 @@ class SuspectFinder {
 
 }  // namespace
 
-std::vector<Suspect> find_suspects(const Evidence& evidence, const Costs& costs, const Cause& cause,
+std::vector<Suspect> find_suspects(const Evidence& evidence, const Costs& costs, const Fit& cause,
                                    Effort& effort) {
   return SuspectFinder(evidence, costs, cause, effort).run();
 }

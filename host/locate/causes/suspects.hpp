@@ -19,7 +19,7 @@ struct Suspect {
 /// The cause, and then, cheapest first, the combinations that hold all of its own failures and that
 /// passing rows have not ruled out. Where those of one size run to thousands, a sample stands for
 /// them and carries their weight.
-std::vector<Suspect> find_suspects(const Evidence& evidence, const Costs& costs, const Cause& cause,
+std::vector<Suspect> find_suspects(const Evidence& evidence, const Costs& costs, const Fit& cause,
                                    Effort& effort);
 
 }  // namespace tway::locating

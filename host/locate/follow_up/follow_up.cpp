@@ -14,13 +14,13 @@ constexpr Bits kStrictMargin = 48 * kBit;
 /// that tolerates no pass, tells.
 std::vector<Row> challenge_passes(const Inquiry& inquiry) {
   const auto& [evidence, costs, explanation, builder, effort] = inquiry;
-  const auto has_passes = [](const Cause& cause) { return cause.passed > 0; };
+  const auto has_passes = [](const Fit& cause) { return cause.passed > 0; };
   if (evidence.options.masking > 0 || std::ranges::none_of(explanation.causes, has_passes))
     return {};
   const Explanation strict = explain(evidence, Costs(evidence, Costs::Passes::kRefute), effort);
   if (strict.cost > explanation.cost + kStrictMargin) return {};
   std::vector<Row> rows;
-  for (const Cause& cause : explanation.causes) {
+  for (const Fit& cause : explanation.causes) {
     if (!has_passes(cause) || overlap(cause.own, strict.unexplained)) continue;
     auto row =
         builder.build({cause.combination, strict.combinations()}, builder.least_seen(cause.own));
@@ -33,7 +33,7 @@ std::vector<Row> challenge_passes(const Inquiry& inquiry) {
 /// that has passed and never failed elsewhere.
 std::vector<Row> repeat_lone_failures(const Inquiry& inquiry, std::size_t limit) {
   RowSet lone = inquiry.explanation.unexplained;
-  for (const Cause& cause : inquiry.explanation.causes) {
+  for (const Fit& cause : inquiry.explanation.causes) {
     if (inquiry.evidence.options.masking == 0 && cause.passed > 0 && count(cause.own) == 1) {
       insert(lone, first_row(cause.own));
     }
@@ -54,7 +54,7 @@ std::vector<Row> repeat_lone_failures(const Inquiry& inquiry, std::size_t limit)
 
 }  // namespace
 
-std::vector<Combination> Inquiry::causes_other_than(const Cause& cause) const {
+std::vector<Combination> Inquiry::causes_other_than(const Fit& cause) const {
   std::vector<Combination> others = explanation.combinations();
   std::erase(others, cause.combination);
   return others;
@@ -79,19 +79,19 @@ std::vector<Row> plan_follow_up(const Evidence& evidence, std::size_t limit,
     return !rows.empty();
   };
   if (!evidence.untried) add(repeat_lone_failures(inquiry, room()));
-  std::vector<const Cause*> unrivalled;
-  for (const Cause& cause : explanation.causes) {
+  std::vector<const Fit*> unrivalled;
+  for (const Fit& cause : explanation.causes) {
     if (room() > 0 && !add(separate_suspects(inquiry, cause, room()))) unrivalled.push_back(&cause);
   }
   if (room() > 0) add(challenge_passes(inquiry));
-  for (const Cause* cause : unrivalled) {
+  for (const Fit* cause : unrivalled) {
     if (room() > 0) add(probe_splits(inquiry, *cause, room()));
   }
   // These rows are chosen to avoid the causes, so they wait until the causes are known.
   if (plan.empty() && room() > 0) add(uncover_hidden(inquiry, room()));
   // The least likely doubt, and the dearest to settle.
   if (!plan.empty()) return plan;
-  for (const Cause& cause : explanation.causes) {
+  for (const Fit& cause : explanation.causes) {
     if (room() > 0) add(probe_wider_splits(inquiry, cause, room()));
   }
   return plan;

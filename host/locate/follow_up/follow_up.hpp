@@ -27,18 +27,18 @@ struct Inquiry {
   Effort& effort;
 
   /// A row that holds one of these would fail whatever is true of that cause.
-  [[nodiscard]] std::vector<Combination> causes_other_than(const Cause& cause) const;
+  [[nodiscard]] std::vector<Combination> causes_other_than(const Fit& cause) const;
 };
 
 /// Might another combination be the culprit? Rows that halve the weight of the suspects.
-std::vector<Row> separate_suspects(const Inquiry& inquiry, const Cause& cause, std::size_t limit);
+std::vector<Row> separate_suspects(const Inquiry& inquiry, const Fit& cause, std::size_t limit);
 
 /// Might the cause be part of a larger culprit, or of two? Rows that hold it without the one or two
 /// further values that would account for its failures.
-std::vector<Row> probe_splits(const Inquiry& inquiry, const Cause& cause, std::size_t limit);
+std::vector<Row> probe_splits(const Inquiry& inquiry, const Fit& cause, std::size_t limit);
 
 /// The same for three further values, as far as LocateOptions::thorough says.
-std::vector<Row> probe_wider_splits(const Inquiry& inquiry, const Cause& cause, std::size_t limit);
+std::vector<Row> probe_wider_splits(const Inquiry& inquiry, const Fit& cause, std::size_t limit);
 
 /// Might another culprit hide in rows that failed anyway? Rows that hold no cause and that restore
 /// the suite's strength, by holding what only failed rows have held.

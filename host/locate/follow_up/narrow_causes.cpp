@@ -17,7 +17,7 @@ std::vector<Candidate> parts_of(const Combination& cause, const Explanation& str
   const RowSet failures = evidence.failed.holding(cause);
   if (overlap(failures, strict.unexplained)) return {};
   std::vector<Candidate> parts;
-  for (const Cause& narrower : strict.causes) {
+  for (const Fit& narrower : strict.causes) {
     Candidate part = evidence.candidate(narrower.combination);
     if (overlap(narrower.own, failures) &&
         std::ranges::count(diagnosis.candidates, part.values, &Candidate::values) == 0) {

@@ -18,7 +18,7 @@ bool escapes(const Row& row, const Split& split) {
 }
 
 /// What some of the cause's own failures hold, but not all.
-std::vector<Setting> varying_settings(const Evidence& evidence, const Cause& cause) {
+std::vector<Setting> varying_settings(const Evidence& evidence, const Fit& cause) {
   std::vector<Setting> varying = evidence.settings;
   std::erase_if(varying, [&](Setting setting) {
     const RowSet& rows = evidence.failed.holding(setting);
@@ -27,7 +27,7 @@ std::vector<Setting> varying_settings(const Evidence& evidence, const Cause& cau
   return varying;
 }
 
-std::vector<Split> find_splits(const Inquiry& inquiry, const Cause& cause) {
+std::vector<Split> find_splits(const Inquiry& inquiry, const Fit& cause) {
   const Evidence& evidence = inquiry.evidence;
   std::vector<Split> splits;
   for (const Setting setting : evidence.common_settings(cause.own)) {
@@ -90,8 +90,8 @@ void add_three_way_splits(const Inquiry& inquiry, std::span<const Setting> varyi
   }
 }
 
-std::vector<Row> rows_escaping(std::vector<Split> splits, const Inquiry& inquiry,
-                               const Cause& cause, std::size_t limit) {
+std::vector<Row> rows_escaping(std::vector<Split> splits, const Inquiry& inquiry, const Fit& cause,
+                               std::size_t limit) {
   RowBuilder& builder = inquiry.builder;
   const Demand with_cause{cause.combination, inquiry.causes_other_than(cause)};
   std::vector<Row> rows;
@@ -114,11 +114,11 @@ std::vector<Row> rows_escaping(std::vector<Split> splits, const Inquiry& inquiry
 
 }  // namespace
 
-std::vector<Row> probe_splits(const Inquiry& inquiry, const Cause& cause, std::size_t limit) {
+std::vector<Row> probe_splits(const Inquiry& inquiry, const Fit& cause, std::size_t limit) {
   return rows_escaping(find_splits(inquiry, cause), inquiry, cause, limit);
 }
 
-std::vector<Row> probe_wider_splits(const Inquiry& inquiry, const Cause& cause, std::size_t limit) {
+std::vector<Row> probe_wider_splits(const Inquiry& inquiry, const Fit& cause, std::size_t limit) {
   const Evidence& evidence = inquiry.evidence;
   if (cause.combination.size() >= inquiry.costs.largest()) return {};
   const bool is_thorough = evidence.options.thorough;

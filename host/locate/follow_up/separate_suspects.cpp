@@ -18,7 +18,7 @@ constexpr std::int64_t kDoubtLeftToNextBatch = 20;
 
 class Separator {
  public:
-  Separator(const Inquiry& inquiry, const Cause& cause)
+  Separator(const Inquiry& inquiry, const Fit& cause)
       : inquiry_(inquiry),
         cause_(cause),
         suspects_(find_suspects(inquiry.evidence, inquiry.costs, cause, inquiry.effort)),
@@ -109,7 +109,7 @@ class Separator {
   }
 
   const Inquiry& inquiry_;
-  const Cause& cause_;
+  const Fit& cause_;
   std::vector<Suspect> suspects_;
   /// For each suspect, the first one that the rows so far do not tell from it.
   std::vector<std::size_t> groups_;
@@ -119,7 +119,7 @@ class Separator {
 
 }  // namespace
 
-std::vector<Row> separate_suspects(const Inquiry& inquiry, const Cause& cause, std::size_t limit) {
+std::vector<Row> separate_suspects(const Inquiry& inquiry, const Fit& cause, std::size_t limit) {
   return Separator(inquiry, cause).run(limit);
 }
 

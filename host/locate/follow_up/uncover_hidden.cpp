@@ -79,7 +79,7 @@ class UntestedFinder {
  private:
   void extend(std::size_t first, const RowSet& failed, const RowSet& passed, std::size_t left) {
     const Evidence& evidence = inquiry_.evidence;
-    const auto is_contained = [&](const Cause& cause) {
+    const auto is_contained = [&](const Fit& cause) {
       return contains(prefix_, cause.combination);
     };
     RowSet still_failed;

@@ -1,15 +1,18 @@
-// A merged cause in words, and as a rule.
+// Causes in words, and as rules.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
+#include <map>
+#include <optional>
 
 #include "locate/results/describe.hpp"
 #include "model/rules/number.hpp"
 #include "tway/causes.hpp"
 #include "tway/errors.hpp"
 #include "tway/model.hpp"
+#include "tway/text.hpp"
 
 namespace tway {
 namespace {
@@ -23,8 +26,7 @@ struct Condition {
 };
 
 /// Those of one value come first.
-std::vector<Condition> conditions_of(const MergedCause& cause,
-                                     const std::vector<Parameter>& parameters) {
+std::vector<Condition> conditions_of(const Cause& cause, const std::vector<Parameter>& parameters) {
   if (cause.values.size() != parameters.size()) throw InputError("the cause has other parameters");
   std::vector<Condition> conditions;
   for (Column column = 0; column < parameters.size(); ++column) {
@@ -79,11 +81,49 @@ std::string pict_term(const Condition& condition, const Parameter& parameter, co
                      fmt::join(listed, ", "));
 }
 
+/// Such as `Tile >= 128`, if the values are several neighbours among numbers.
+std::optional<std::string> as_range(const std::vector<Value>& values, const Parameter& parameter) {
+  std::map<model::Decimal, Value> numbers;
+  for (std::size_t value = 0; value < parameter.values.size(); ++value) {
+    const auto number = model::parse_decimal(parameter.values[value]);
+    if (!number || !numbers.emplace(*number, value).second) return std::nullopt;
+  }
+  std::vector<std::string> inside;
+  std::size_t below = 0;
+  std::size_t above = 0;
+  std::string_view before;
+  for (const auto& [number, value] : numbers) {
+    const std::string& name = parameter.values[value];
+    // As versions, 3.11 and 3.9 come in the other order.
+    const std::size_t point = name.find('.');
+    if (point != std::string::npos && before.size() > name.size() &&
+        before.starts_with(name.substr(0, point + 1))) {
+      return std::nullopt;
+    }
+    before = name;
+    if (!std::ranges::binary_search(values, value)) {
+      ++(inside.empty() ? below : above);
+    } else if (above == 0) {
+      inside.push_back(name);
+    }
+  }
+  if (inside.size() < std::max<std::size_t>(values.size(), 2)) return std::nullopt;
+  const std::string name = locating::readable(parameter.name);
+  if (above == 0) return fmt::format("{} >= {}", name, inside.front());
+  if (below == 0) return fmt::format("{} <= {}", name, inside.back());
+  if (inside.size() == 2) return std::nullopt;
+  return fmt::format("{} <= {} <= {}", inside.front(), name, inside.back());
+}
+
 }  // namespace
 
-std::string describe_cause(const MergedCause& cause, const std::vector<Parameter>& parameters) {
+std::string describe_cause(const Cause& cause, const std::vector<Parameter>& parameters) {
   std::vector<std::string> parts;
   for (const auto& [column, values, is_negated] : conditions_of(cause, parameters)) {
+    if (auto range = as_range(cause.values[column], parameters[column])) {
+      parts.push_back(std::move(*range));
+      continue;
+    }
     std::vector<std::string> names;
     names.reserve(values.size());
     for (const Value value : values)
@@ -96,7 +136,7 @@ std::string describe_cause(const MergedCause& cause, const std::vector<Parameter
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string excluding_rule(const MergedCause& cause, const std::vector<Parameter>& parameters,
+std::string excluding_rule(const Cause& cause, const std::vector<Parameter>& parameters,
                            const Model* model) {
   const auto value_count = [](const auto& parameter) { return parameter.values.size(); };
   if (model != nullptr &&
@@ -112,6 +152,35 @@ std::string excluding_rule(const MergedCause& cause, const std::vector<Parameter
   if (terms.size() == 1) return terms[0] + ';';
   return fmt::format("IF {} THEN {};", fmt::join(terms.begin(), terms.end() - 1, " AND "),
                      terms.back());
+}
+
+std::string causes_text(const Diagnosis& diagnosis, const std::vector<Parameter>& parameters,
+                        const Model* model, const CauseDetails& details) {
+  std::string out;
+  const auto add_line = [&](const std::string& label, const std::string& words) {
+    out += fmt::format("  {:<8} {}\n", label + ':', words);
+  };
+  std::size_t rank = 0;
+  for (const Cause& cause : diagnosis.causes) {
+    out += fmt::format("Cause {}{}: {}\n", ++rank, cause.confirmed ? "" : " (unconfirmed)",
+                       describe_cause(cause, parameters));
+    for (const Cause& rival : cause.rivals) {
+      std::string words = describe_cause(rival, parameters);
+      if (rival.inseparable) words += "  (no valid row can tell them apart)";
+      if (rival.passed > cause.passed) {
+        words += fmt::format("  ({} failed, {} passed)", rival.failed, rival.passed);
+      }
+      add_line("Or", words);
+    }
+    add_line("Runs", fmt::format("{} failed, {} passed", text::with_commas(cause.failed),
+                                 text::with_commas(cause.passed)));
+    if (details) {
+      for (const auto& [label, words] : details(cause)) add_line(label, words);
+    }
+    add_line("Exclude", excluding_rule(cause, parameters, model));
+    out += '\n';
+  }
+  return out;
 }
 
 }  // namespace tway

@@ -9,6 +9,7 @@
 #include "locate/causes/diagnose.hpp"
 #include "locate/evidence/checks.hpp"
 #include "locate/results/check_diagnosis.hpp"
+#include "tway/causes.hpp"
 #include "tway/results.hpp"
 
 namespace tway {
@@ -37,44 +38,27 @@ std::string describe_runs(std::span<const RowIndex> runs, const NamedResults& na
   return list;
 }
 
-std::string table_line(std::string_view label, const Candidate& candidate,
-                       const NamedResults& named) {
-  return fmt::format("{:>4}  {:>6}  {:>6}  {:>5.2f}  {}{}\n", label, candidate.failed,
-                     candidate.passed, candidate.score,
-                     describe_cells(candidate.values, named.parameters),
-                     candidate.inseparable ? "  (no valid row can tell them apart)" : "");
-}
-
-std::string ranking_table(const Diagnosis& diagnosis, const NamedResults& named,
-                          std::size_t shown) {
-  std::string table = "Rank  Failed  Passed  Score  Combination\n";
-  std::size_t rank = 0;
-  for (const Candidate& candidate : std::span(diagnosis.candidates).first(shown)) {
-    const char* rivalry = candidate.narrower ? "part" : "or";
-    table += table_line(candidate.rival_of ? rivalry : std::to_string(++rank), candidate, named);
+std::string closed_sets_text(const Diagnosis& diagnosis, const NamedResults& named) {
+  std::string out = "Rank  Failed  Passed  Score  Combination\n";
+  for (std::size_t at = 0; at < std::min(diagnosis.candidates.size(), kClosedSetsShown); ++at) {
+    const Candidate& set = diagnosis.candidates[at];
+    out += fmt::format("{:>4}  {:>6}  {:>6}  {:>5.2f}  {}\n", at + 1, set.failed, set.passed,
+                       set.score, describe_cells(set.values, named.parameters));
   }
-  for (const Candidate& lead : diagnosis.leads) table += table_line("lead", lead, named);
-  return table;
+  if (diagnosis.candidates.size() > kClosedSetsShown)
+    out += fmt::format("More are listed with {}.\n", base::option("format", "json"));
+  if (diagnosis.ambiguous) out += "Ambiguous: the first two are in as many rows of each outcome.\n";
+  return out;
 }
 
-std::string remarks_on_causes(const Diagnosis& diagnosis, const LocateOptions& options) {
+std::string remarks_on_causes(const Diagnosis& diagnosis, const NamedResults& named,
+                              const LocateOptions& options) {
   std::string remarks;
-  const auto is_open = [](const Candidate& c) {
-    return c.rival_of && !c.inseparable && !c.narrower;
-  };
-  if (std::ranges::any_of(diagnosis.candidates, is_open)) {
+  if (!std::ranges::all_of(diagnosis.causes, &Cause::confirmed)) {
     remarks += fmt::format(
-        "Ambiguous: each \"or\" explains the same failures as the cause above it.\n"
-        "Follow-up rows can tell them apart: use {}, or give a command.\n",
+        "An unconfirmed cause fits these rows, but may be wrong. To test it, give a command or "
+        "use {}.\n",
         base::option("suggest", "FILE"));
-  } else if (std::ranges::any_of(diagnosis.candidates, &Candidate::inseparable)) {
-    remarks +=
-        "Ambiguous: the model ties each \"or\" to its cause, so no test can tell them apart.\n";
-  }
-  if (std::ranges::any_of(diagnosis.candidates, &Candidate::narrower)) {
-    remarks +=
-        "Ambiguous: the passes of a cause were masked, or else only each \"part\" below it "
-        "fails.\n";
   }
   if (locating::first_cause_often_passes(diagnosis, options)) {
     remarks += fmt::format(
@@ -83,13 +67,13 @@ std::string remarks_on_causes(const Diagnosis& diagnosis, const LocateOptions& o
         base::option("masking"));
   }
   if (diagnosis.unexplained > 0) {
-    remarks += fmt::format(
-        "Unexplained: {} of {}. The cause may be chance, or more than {} (see {}).\n",
-        text::with_commas(diagnosis.unexplained), text::count_of(diagnosis.failed, "failure"),
-        text::count_of(options.strength, "value"), base::option("strength"));
+    remarks += fmt::format("Unexplained: {} of {}.\n", text::with_commas(diagnosis.unexplained),
+                           text::count_of(diagnosis.failed, "failure"));
   }
-  if (!diagnosis.leads.empty()) {
-    remarks += "Each lead holds some of those, but passes too often to be called their cause.\n";
+  for (const Candidate& lead : diagnosis.leads) {
+    remarks += fmt::format("Lead: {} ({} failed, {} passed).\n",
+                           describe_cells(lead.values, named.parameters),
+                           text::with_commas(lead.failed), text::with_commas(lead.passed));
   }
   return remarks;
 }
@@ -176,9 +160,6 @@ std::string why_no_candidate(const Diagnosis& diagnosis, const LocateOptions& op
 void note_search_end(SearchEnd end, const Context& context) {
   if (end == SearchEnd::kMaxRuns) {
     context.note(base::option("max_runs") + " ended the search while there was still doubt");
-  } else if (end == SearchEnd::kLargerCulprit) {
-    context.note("the search stopped early, and the candidates are not to be trusted; raise " +
-                 base::option("strength"));
   } else if (end == SearchEnd::kNoVerdicts) {
     context.note(
         fmt::format("the search gave up, since run after run had no verdict; check {}, or "
@@ -191,19 +172,15 @@ std::string diagnosis_text(const Diagnosis& diagnosis, const NamedResults& named
                            const LocateOptions& options, const Context& context) {
   locating::check_options(options);
   locating::check_diagnosis(diagnosis, named);
-  const std::size_t all = diagnosis.candidates.size();
   std::string out;
-  if (all == 0) {
+  if (diagnosis.candidates.empty()) {
     out = reason_for_no_candidate(diagnosis, options) + "\n";
   } else if (options.score == Score::kExplain) {
-    out = ranking_table(diagnosis, named, all) + remarks_on_causes(diagnosis, options) +
-          remark_on_effects(diagnosis, named);
+    out = causes_text(diagnosis, named.parameters, options.model) +
+          remarks_on_causes(diagnosis, named, options) + remark_on_effects(diagnosis, named);
+    if (out.ends_with("\n\n")) out.pop_back();
   } else {
-    out = ranking_table(diagnosis, named, std::min(all, kClosedSetsShown));
-    if (all > kClosedSetsShown)
-      out += fmt::format("More are listed with {}.\n", base::option("format", "json"));
-    if (diagnosis.ambiguous)
-      out += "Ambiguous: the first two are in as many rows of each outcome.\n";
+    out = closed_sets_text(diagnosis, named);
   }
   return base::spell_options(out + locating::flaky_lines(diagnosis, named), context.spell_option);
 }

@@ -6,6 +6,7 @@
 
 #include "locate/causes/diagnose.hpp"
 #include "locate/results/check_diagnosis.hpp"
+#include "tway/causes.hpp"
 #include "tway/text.hpp"
 
 namespace tway {
@@ -39,6 +40,33 @@ Json candidates_json(const std::vector<Candidate>& candidates, const NamedResult
   return list;
 }
 
+Json cause_json(const Cause& cause, const std::vector<Parameter>& parameters) {
+  Json entry = {{"text", describe_cause(cause, parameters)}};
+  for (Column column = 0; column < parameters.size(); ++column) {
+    for (const Value value : cause.values[column]) {
+      entry["values"][parameters[column].name].push_back(parameters[column].values[value]);
+    }
+  }
+  entry["failed"] = cause.failed;
+  entry["passed"] = cause.passed;
+  return entry;
+}
+
+Json causes_json(const Diagnosis& diagnosis, const NamedResults& named, const Model* model) {
+  Json list = Json::array();
+  for (const Cause& cause : diagnosis.causes) {
+    Json& entry = list.emplace_back(cause_json(cause, named.parameters));
+    entry["confirmed"] = cause.confirmed;
+    entry["rule"] = excluding_rule(cause, named.parameters, model);
+    entry["rivals"] = Json::array();
+    for (const Cause& rival : cause.rivals) {
+      entry["rivals"].push_back(cause_json(rival, named.parameters));
+      entry["rivals"].back()["inseparable"] = rival.inseparable;
+    }
+  }
+  return list;
+}
+
 }  // namespace
 
 Json locating::diagnosis_object(const Diagnosis& diagnosis, const NamedResults& named,
@@ -48,7 +76,8 @@ Json locating::diagnosis_object(const Diagnosis& diagnosis, const NamedResults& 
   for (const auto& runs : diagnosis.flaky) {
     flaky.push_back(values_json(named.results.rows[runs.front()], named.parameters));
   }
-  Json object = {{"candidates", candidates_json(diagnosis.candidates, named)},
+  Json object = {{"causes", causes_json(diagnosis, named, options.model)},
+                 {"candidates", candidates_json(diagnosis.candidates, named)},
                  {"ambiguous", diagnosis.ambiguous},
                  {"unreliable", first_cause_often_passes(diagnosis, options)},
                  {"extra_runs", extra_runs},
@@ -62,7 +91,7 @@ Json locating::diagnosis_object(const Diagnosis& diagnosis, const NamedResults& 
 }
 
 std::string locating::diagnosis_lines(const Json& object) {
-  const text::JsonBreaks breaks{.before = {"ambiguous", "flaky", "effects", "causes", "runs"},
+  const text::JsonBreaks breaks{.before = {"ambiguous", "flaky", "effects", "candidates", "runs"},
                                 .inside = {"candidates", "leads", "causes"}};
   return text::spaced_json(object.dump(-1, ' ', false, Json::error_handler_t::replace), breaks) +
          '\n';

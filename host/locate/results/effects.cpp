@@ -143,6 +143,10 @@ Diagnosis look_past_effects(Diagnosis diagnosis, const NamedResults& named,
     if (beats_chance(latest, {*without, options, silently}, is_likely ? kBenefitOfDoubt : 0) &&
         add_new_causes(diagnosis, latest.candidates)) {
       diagnosis.ambiguous = true;
+      std::ranges::copy_if(
+          latest.causes, std::back_inserter(diagnosis.causes), [&](const Cause& cause) {
+            return std::ranges::count(diagnosis.causes, cause.values, &Cause::values) == 0;
+          });
       diagnosis.effects = removed;
       std::ranges::sort(diagnosis.effects);
     }

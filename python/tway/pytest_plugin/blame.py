@@ -47,7 +47,7 @@ def describe(name: str, cases: list[Case], outcomes: list[bool | None]) -> tuple
     diagnosis = diagnose(cases, outcomes)
     for cause in diagnosis.causes:
         lines.append(f"  {cause.text}  ({cause.failed} failed, {cause.passed} passed)")
-        lines += [f"    or {_words(rival.values)}" for rival in cause.rivals[:_RIVALS_SHOWN]]
+        lines += [f"    or {rival.text}" for rival in cause.rivals[:_RIVALS_SHOWN]]
         if len(cause.rivals) > _RIVALS_SHOWN:
             lines.append(f"    or one of {len(cause.rivals) - _RIVALS_SHOWN} more")
     if diagnosis.unexplained:

@@ -3,16 +3,14 @@
 #include <optional>
 #include <set>
 
-#include "locate/evidence/checks.hpp"
-#include "locate/results/check_diagnosis.hpp"
-#include "tway/causes.hpp"
-#include "tway/errors.hpp"
+#include "locate/causes/diagnose.hpp"
 
 namespace tway {
 namespace {
 
-MergedCause cause_from(const Candidate& candidate) {
-  MergedCause cause;
+Cause cause_from(const Candidate& candidate) {
+  Cause cause{
+      .failed = candidate.failed, .passed = candidate.passed, .inseparable = candidate.inseparable};
   for (const Value value : candidate.values) {
     cause.values.push_back(value == kUnset ? std::vector<Value>() : std::vector<Value>{value});
   }
@@ -20,18 +18,18 @@ MergedCause cause_from(const Candidate& candidate) {
 }
 
 /// Each cause, or its parts in its place: no row is left that speaks against them.
-std::vector<MergedCause> single_causes(const std::vector<Candidate>& candidates) {
-  std::vector<MergedCause> causes;
+std::vector<Cause> single_causes(const std::vector<Candidate>& candidates) {
+  std::vector<Cause> causes;
   for (std::size_t at = 0; at < candidates.size(); ++at) {
     if (candidates[at].rival_of) continue;
     const std::size_t before = causes.size();
-    MergedCause whole = cause_from(candidates[at]);
+    Cause whole = cause_from(candidates[at]);
     for (std::size_t rival = at + 1; rival < candidates.size() && candidates[rival].rival_of == at;
          ++rival) {
       if (candidates[rival].narrower) {
         causes.push_back(cause_from(candidates[rival]));
       } else {
-        whole.rivals.push_back(rival);
+        whole.rivals.push_back(cause_from(candidates[rival]));
       }
     }
     if (causes.size() == before) causes.push_back(std::move(whole));
@@ -41,7 +39,7 @@ std::vector<MergedCause> single_causes(const std::vector<Candidate>& candidates)
 
 /// If just one further parameter tells the cause's failures from its passes, the cause needs the
 /// values of it that failed. Failures that other causes explain say nothing.
-void narrow(MergedCause& cause, std::span<const MergedCause> all, const Results& results) {
+void narrow(Cause& cause, std::span<const Cause> all, const Results& results) {
   const std::size_t width = results.rows.width();
   std::vector<std::set<Value>> failed(width);
   std::vector<std::set<Value>> passed(width);
@@ -49,7 +47,7 @@ void narrow(MergedCause& cause, std::span<const MergedCause> all, const Results&
     const auto row = results.rows[at];
     if (results.outcomes[at] == Outcome::kNoVerdict || !cause.is_held_by(row)) continue;
     const bool has_passed = results.outcomes[at] == Outcome::kPass;
-    const auto is_held = [&](const MergedCause& each) { return each.is_held_by(row); };
+    const auto is_held = [&](const Cause& each) { return each.is_held_by(row); };
     if (!has_passed && std::ranges::count_if(all, is_held) > 1) continue;
     for (Column column = 0; column < width; ++column) {
       (has_passed ? passed : failed)[column].insert(row[column]);
@@ -69,7 +67,7 @@ void narrow(MergedCause& cause, std::span<const MergedCause> all, const Results&
 }
 
 /// Returns whether the two differ only in the values of one column, and so are now one.
-bool absorb(MergedCause& cause, const MergedCause& other, const Rows& rows) {
+bool absorb(Cause& cause, const Cause& other, const Rows& rows) {
   std::optional<Column> differing;
   for (Column column = 0; column < rows.width(); ++column) {
     if (cause.values[column] == other.values[column]) continue;
@@ -91,7 +89,7 @@ bool absorb(MergedCause& cause, const MergedCause& other, const Rows& rows) {
   return true;
 }
 
-bool merge_two(std::vector<MergedCause>& causes, const Rows& rows) {
+bool merge_two(std::vector<Cause>& causes, const Rows& rows) {
   for (auto first = causes.begin(); first != causes.end(); ++first) {
     for (auto second = first + 1; second != causes.end(); ++second) {
       if (!absorb(*first, *second, rows)) continue;
@@ -104,33 +102,29 @@ bool merge_two(std::vector<MergedCause>& causes, const Rows& rows) {
 
 }  // namespace
 
-bool MergedCause::is_held_by(std::span<const Value> row) const {
+bool Cause::is_held_by(std::span<const Value> row) const {
   return std::ranges::equal(values, row, [](const std::vector<Value>& needed, Value cell) {
     return needed.empty() || std::ranges::binary_search(needed, cell);
   });
 }
 
-std::vector<MergedCause> merge_causes(const Diagnosis& diagnosis, const NamedResults& named,
-                                      const LocateOptions& options) {
-  locating::check_options(options);
-  locating::check_diagnosis(diagnosis, named);
-  if (options.score != Score::kExplain)
-    throw InputError("only the default score gives causes to merge");
-  const Results& results = named.results;
-  std::vector<MergedCause> causes = single_causes(diagnosis.candidates);
+std::vector<Cause> locating::merge_causes(const Diagnosis& diagnosis, const Results& results,
+                                          const LocateOptions& options) {
+  std::vector<Cause> causes = single_causes(diagnosis.candidates);
   if (options.masking == 0) {
-    for (MergedCause& cause : causes) narrow(cause, causes, results);
+    for (Cause& cause : causes) narrow(cause, causes, results);
   }
   while (merge_two(causes, results.rows)) {
   }
-  for (MergedCause& cause : causes) {
+  for (Cause& cause : causes) {
+    cause.failed = cause.passed = 0;
     for (std::size_t row = 0; row < results.rows.size(); ++row) {
       if (results.outcomes[row] == Outcome::kNoVerdict || !cause.is_held_by(results.rows[row]))
         continue;
       ++(results.outcomes[row] == Outcome::kFail ? cause.failed : cause.passed);
     }
   }
-  std::ranges::stable_sort(causes, std::greater{}, &MergedCause::failed);
+  std::ranges::stable_sort(causes, std::greater{}, &Cause::failed);
   return causes;
 }
 
