@@ -57,8 +57,8 @@ nlohmann::ordered_json sampled_entry(int strength, const Estimate& estimate, dou
           {"apcc", apcc}};
 }
 
-std::string compact_json(const nlohmann::ordered_json& value) {
-  return value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+std::string dump(const nlohmann::ordered_json& value, int indent) {
+  return value.dump(indent, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
 }
 
 }  // namespace
@@ -138,24 +138,18 @@ std::string coverage_as_json(const Coverage& coverage, const ListMissing& missin
                        {"detected", faults->detected},
                        {"napfd", faults->napfd}};
   }
-  if (missing) whole["missing"] = Json::array();
-  std::string compact = compact_json(whole);
-  if (missing) {
-    // The list may have millions of items, which as a tree would take many times the memory.
-    constexpr std::string_view kEnd = "]}";
-    compact.resize(compact.size() - kEnd.size());
-    missing([&](std::span<const Setting> combination) {
-      Json item;
-      for (const Setting& setting : combination)
-        item[std::string(setting.parameter)] = setting.value;
-      if (!compact.ends_with('[')) compact += ',';
-      compact += compact_json(item);
-    });
-    compact += kEnd;
-  }
-  return text::spaced_json(compact, {.before = {"strengths", "required", "faults", "missing"},
-                                     .inside = {"strengths", "missing"}}) +
-         '\n';
+  if (!missing) return dump(whole, 2) + '\n';
+  // The list may have millions of items, which as a tree would take many times the memory.
+  whole["missing"] = Json::array();
+  std::string out = dump(whole, 2);
+  out.resize(out.rfind(']'));
+  missing([&](std::span<const Setting> combination) {
+    Json item;
+    for (const Setting& setting : combination) item[std::string(setting.parameter)] = setting.value;
+    out += out.ends_with('[') ? "\n    " : ",\n    ";
+    out += dump(item, -1);
+  });
+  return out + "]\n}\n";
 }
 
 bool is_sampled(const Coverage& coverage) {

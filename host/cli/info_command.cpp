@@ -77,7 +77,7 @@ class InfoCommand : public Command {
     if (json_) {
       nlohmann::ordered_json json = inventory_json(found, job.context);
       if (check_) json["check"] = checks_json(found, checks);
-      job.write_result(text::spaced_json(json.dump()) + "\n");
+      job.write_result(json.dump(2) + "\n");
     } else {
       job.write_result(inventory_text(found, job.context) +
                        (check_ ? checks_text(found, checks) : ""));

@@ -57,12 +57,8 @@ TEST(Text, AnyTextIsASeedAndNumbersStandForThemselves) {
   EXPECT_NE(text::parse_seed("18446744073709551616"), text::parse_seed("18446744073709551617"));
 }
 
-TEST(Text, JsonGetsItsSpacesOutsideStrings) {
-  EXPECT_EQ(text::json_string("\b\"\\b\n"), R"("\u0008\"\\b\n")");
-  EXPECT_EQ(
-      text::spaced_json(R"({"a":"x,\":1.0","b":[{"b":[1,2]},100.0],"c":[],"d":-0.5})",
-                        {.before = {"b", "d"}, .inside = {"b", "c"}}),
-      "{\"a\": \"x,\\\":1.0\",\n \"b\": [\n  {\"b\": [1, 2]},\n  100], \"c\": [],\n \"d\": -0.5}");
+TEST(Text, AJsonStringEscapesWhatJsonForbids) {
+  EXPECT_EQ(text::json_string("\x01\"\\b\n"), R"("\u0001\"\\b\n")");
 }
 
 TEST(Files, ReadingHasALimitAndNamesTheCause) {

@@ -57,16 +57,4 @@ std::string did_you_mean(std::string_view word, std::span<const std::string> can
 /// A JSON string, with its quotes.
 std::string json_string(std::string_view text);
 
-/// Where `spaced_json` breaks lines, by the keys of the outermost object.
-struct JsonBreaks {
-  /// Each of these members starts a line.
-  std::vector<std::string_view> before{};
-  /// Each item of these arrays starts a line.
-  std::vector<std::string_view> inside{};
-};
-
-/// Compact JSON, such as nlohmann-json's `dump()`, as tway prints it: with a space after each comma
-/// and colon, and with 100.0 as 100. No line end is added.
-std::string spaced_json(std::string_view compact, const JsonBreaks& breaks = {});
-
 }  // namespace tway::text

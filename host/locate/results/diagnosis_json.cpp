@@ -7,7 +7,6 @@
 #include "locate/causes/diagnose.hpp"
 #include "locate/results/check_diagnosis.hpp"
 #include "tway/causes.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 namespace {
@@ -91,10 +90,7 @@ Json locating::diagnosis_object(const Diagnosis& diagnosis, const NamedResults& 
 }
 
 std::string locating::diagnosis_lines(const Json& object) {
-  const text::JsonBreaks breaks{.before = {"ambiguous", "flaky", "effects", "candidates", "runs"},
-                                .inside = {"candidates", "leads", "causes"}};
-  return text::spaced_json(object.dump(-1, ' ', false, Json::error_handler_t::replace), breaks) +
-         '\n';
+  return object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 std::string diagnosis_json(const Diagnosis& diagnosis, const NamedResults& results,

@@ -12,7 +12,7 @@ namespace tway::locating {
 nlohmann::ordered_json diagnosis_object(const Diagnosis& diagnosis, const NamedResults& named,
                                         const LocateOptions& options, std::size_t extra_runs);
 
-/// With a line for each candidate.
+/// Indented, with a line end.
 std::string diagnosis_lines(const nlohmann::ordered_json& object);
 
 }  // namespace tway::locating
