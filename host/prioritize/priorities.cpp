@@ -220,7 +220,13 @@ std::vector<std::uint64_t> combine_priorities(const Suite& suite, const Prioriti
   }
   if (!options.history.empty()) {
     PastRows past(suite);
-    for (const PastRuns& runs : options.history) past.add(runs);
+    const auto is_empty = [](const PastRuns& runs) { return runs.outcomes.empty(); };
+    for (const PastRuns& runs : options.history) {
+      past.add(runs);
+      if (runs.mismatch.empty()) continue;
+      if (std::ranges::all_of(options.history, is_empty)) throw InputError(runs.mismatch);
+      context.note(fmt::format("{} is left out: {}", runs.suite.source, runs.mismatch));
+    }
     const std::vector<double> learned = past.priorities();
     if (learned.empty()) context.note("nothing failed in the history, so it changes nothing");
     for (std::size_t row = 0; row < learned.size(); ++row) priorities[row] *= learned[row];

@@ -14,6 +14,8 @@
 namespace tway::locating {
 namespace {
 
+using namespace running;
+
 [[noreturn]] void refuse_other_suite(const std::string& where, const std::string& difference) {
   throw InputError(
       fmt::format("{}: {}, so it was saved for another suite; delete it, or name a new file", where,

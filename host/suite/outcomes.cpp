@@ -15,24 +15,34 @@ constexpr std::string_view kPassWords[] = {"pass",    "passed",     "passes",   
 constexpr std::string_view kFailWords[] = {
     "fail",   "failed", "fails",   "failing", "failure", "ko",           "nok",
     "not ok", "error",  "errored", "crash",   "crashed", "unsuccessful", "fehlgeschlagen"};
+constexpr std::string_view kTimeOutWords[] = {"timeout",  "timed out", "time out",
+                                              "timedout", "hang",      "hung"};
 constexpr std::string_view kNoVerdictWords[] = {
-    "",        "skip",         "skipped",  "cancelled",    "canceled",   "aborted", "blocked",
-    "timeout", "timed out",    "time out", "not run",      "untested",   "pending", "ignored",
-    "unknown", "inconclusive", "n/a",      "not executed", "no verdict", "-",       "flaky"};
+    "",           "skip",    "skipped",      "cancelled", "canceled",
+    "aborted",    "blocked", "not run",      "untested",  "pending",
+    "ignored",    "unknown", "inconclusive", "n/a",       "not executed",
+    "no verdict", "-",       "flaky"};
 
 bool is_among(std::string_view word, std::span<const std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
 }
 
-}  // namespace
-
-std::optional<Outcome> parse_verdict(std::string_view word) {
+std::string outcome_key(std::string_view word) {
   std::string key = text::name_key(word);
   if (key.size() > 1) {
     std::ranges::replace_if(key, [](char byte) { return byte == '_' || byte == '-'; }, ' ');
   }
+  return key;
+}
+
+}  // namespace
+
+bool is_time_out(std::string_view word) { return is_among(outcome_key(word), kTimeOutWords); }
+
+std::optional<Outcome> parse_verdict(std::string_view word) {
+  const std::string key = outcome_key(word);
   if (is_among(key, kPassWords)) return Outcome::kPass;
-  if (is_among(key, kFailWords)) return Outcome::kFail;
+  if (is_among(key, kFailWords) || is_among(key, kTimeOutWords)) return Outcome::kFail;
   if (is_among(key, kNoVerdictWords)) return Outcome::kNoVerdict;
   return std::nullopt;
 }

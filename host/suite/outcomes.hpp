@@ -13,6 +13,9 @@ namespace tway::suite {
 /// surrounding spaces. An empty cell is no verdict; an unknown word gives nothing.
 std::optional<Outcome> parse_verdict(std::string_view word);
 
+/// Whether the word is such as "timed out", which is a failure.
+bool is_time_out(std::string_view word);
+
 /// The columns that hold only such words, with at least one pass or failure among them.
 std::vector<Column> outcome_columns(const Table& table);
 

@@ -7,7 +7,9 @@
 #include <charconv>
 #include <cmath>
 #include <fstream>
+#include <map>
 #include <pugixml.hpp>
+#include <utility>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -39,6 +41,8 @@ class JunitReader {
       : text_(std::move(text)), source_(source) {}
 
   std::vector<TestCase> read() {
+    // A test's output may hold a zero byte, at which the parser would stop.
+    std::ranges::replace(text_, '\0', ' ');
     const auto parsed =
         document_.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!parsed) fail(parsed.offset, fmt::format("faulty XML: {}", parsed.description()));
@@ -115,11 +119,38 @@ class JunitReader {
     test.details = reason.text().get();
   }
 
+  /// pytest lists each failed attempt of a test that it ran again as if that had passed, and leaves
+  /// it out of the suite's count.
+  static bool hides_attempts(pugi::xml_node suite) {
+    const auto is_pytest = [](pugi::xml_node node) {
+      return std::string_view(node.attribute("name").value()).starts_with("pytest");
+    };
+    const auto cases = suite.children("testcase");
+    return (is_pytest(suite) || is_pytest(suite.parent())) &&
+           suite.attribute("tests").as_llong() < std::distance(cases.begin(), cases.end());
+  }
+
+  void mark_failed_attempt(pugi::xml_node suite, const TestCase& test) {
+    if (std::exchange(suite_, suite) != suite) {
+      latest_.clear();
+      hides_attempts_ = hides_attempts(suite);
+    }
+    if (!hides_attempts_) return;
+    const auto [entry, is_first] = latest_.try_emplace({test.classname, test.name}, tests_.size());
+    if (is_first) return;
+    Outcome& before = tests_[std::exchange(entry->second, tests_.size())].outcome;
+    if (before == Outcome::kPass) before = Outcome::kFail;
+  }
+
   void add_runs(pugi::xml_node node) {
+    const pugi::xml_node suite = node.parent();
     TestCase test{.classname = std::string(text::trim(node.attribute("classname").value())),
                   .name = std::string(text::trim(node.attribute("name").value())),
                   .outcome = stated_outcome(node),
                   .seconds = seconds_of(node),
+                  .file = node.attribute("file").as_string(suite.attribute("file").value()),
+                  .suite = suite.attribute("name").value(),
+                  .host = suite.attribute("hostname").value(),
                   .source = source_,
                   .line = line_at(node.offset_debug())};
     // pytest writes one without a name for a run that was interrupted.
@@ -138,6 +169,7 @@ class JunitReader {
         explain_by(tests_.emplace_back(test), reason, Outcome::kFail);
       }
     }
+    mark_failed_attempt(suite, test);
     tests_.push_back(std::move(test));
   }
 
@@ -146,6 +178,10 @@ class JunitReader {
   pugi::xml_document document_;
   std::vector<TestCase> tests_;
   bool times_have_points_ = false;
+  pugi::xml_node suite_;
+  bool hides_attempts_ = false;
+  /// For each class and name in that suite, its latest run.
+  std::map<std::pair<std::string, std::string>, std::size_t> latest_;
   std::size_t counted_to_ = 0;
   std::size_t line_ = 1;
 };
@@ -180,7 +216,7 @@ std::vector<TestCase> parse_junit(std::string bytes, const std::string& source) 
 std::vector<TestCase> read_junit(const std::string& path, const Context& context) {
   const std::string source = files::source_name(path);
   std::vector<TestCase> tests = parse_junit(files::read_bytes(path), source);
-  if (tests.empty()) context.note(fmt::format("warning: {} lists no test", source));
+  if (tests.empty()) context.note(fmt::format("{} lists no test", source));
   return tests;
 }
 

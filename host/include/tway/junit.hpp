@@ -26,6 +26,10 @@ struct TestCase {
   std::string details{};
   /// Names with their values.
   std::vector<std::pair<std::string, std::string>> properties{};
+  /// Where it ran, as far as the report says: its file, and the name and host of its suite.
+  std::string file{};
+  std::string suite{};
+  std::string host{};
   /// For messages.
   std::string source{};
   std::size_t line = 0;
@@ -43,18 +47,12 @@ std::vector<TestCase> read_junit(const std::string& path, const Context& context
 /// A report with one test suite of that name.
 std::string format_junit(std::span<const TestCase> tests, const std::string& name);
 
-/// The column in which most cells name a test, if any does. A cell may hold a test's name alone or
-/// after the end of its class, joined by `.`, `::`, `#` or `/`. pytest's node IDs are such names.
+/// The column that names a test, or a file or class of tests, for each row, and so is no parameter.
+/// A cell may hold a test's name alone or after the end of its class, as pytest's node IDs do.
 std::optional<Column> find_name_column(const Table& table, std::span<const TestCase> tests);
 
-/// For each row of the table, the positions of its runs among `tests`. Rows are matched by the
-/// column of names or, if there is none, by properties that are named as columns. Notes count what
-/// is left over on each side. Throws InputError if nothing matches, or if a name is ambiguous.
-std::vector<std::vector<std::size_t>> match_tests(const Table& table,
-                                                  std::span<const TestCase> tests,
-                                                  const Context& context = {});
-
-/// For each row, the mean seconds of its runs that passed or failed, if there are any.
+/// For each row, the mean seconds of its runs that passed or failed, if there are any. Throws
+/// InputError if no row has a test, or if a match is ambiguous.
 std::vector<std::optional<double>> test_durations(const Table& table,
                                                   std::span<const TestCase> tests,
                                                   const Context& context = {});

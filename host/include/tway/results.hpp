@@ -29,6 +29,8 @@ struct OutcomeChoice {
   /// The user's own words in that column, which go before the usual ones.
   std::vector<std::string> pass_words{};
   std::vector<std::string> fail_words{};
+  /// Judges the numbers in that column or in a saved file, or the times in a JUnit report.
+  Threshold threshold{};
 };
 
 struct ResultsOptions {
@@ -49,11 +51,24 @@ struct NamedResults {
     RowIndex row = 0;
   };
 
+  /// What is known of a run beyond its outcome.
+  struct Detail {
+    bool timed_out = false;
+    /// What a threshold judges.
+    std::optional<double> number{};
+    /// One line that says what went wrong.
+    std::string message{};
+  };
+
   std::vector<Parameter> parameters{};
   Results results{};
   std::vector<std::string> sources{};
   /// Of the leading rows. Any further ones are follow-up runs.
   std::vector<Origin> origins{};
+  /// Of the leading rows; further ones have none.
+  std::vector<Detail> details{};
+  /// So many leading rows come from the first table.
+  std::size_t real_tests = 0;
   /// The rows from the first table that have not run: their outcome is empty or such as "pending",
   /// or the reports lack them.
   std::vector<RowIndex> untried{};
@@ -68,6 +83,10 @@ struct NamedResults {
 NamedResults read_results(std::span<const Table> tables, std::span<const TestCase> tests = {},
                           const ResultsOptions& options = {}, const Context& context = {});
 
+/// For a table that may be a suite yet to run: whether `options` name its outcomes, or a column
+/// that is no parameter has both the name and the words of one.
+bool has_outcomes(const Table& table, const ResultsOptions& options = {});
+
 struct PastRunsOptions {
   ReadOptions read{};
   OutcomeChoice outcome{};
@@ -79,6 +98,8 @@ struct PastRunsOptions {
 struct PastRuns {
   Suite suite{};
   std::vector<Outcome> outcomes{};
+  /// Why a report gave no run, if it is of other tests. That is an error unless other runs count.
+  std::string mismatch{};
 };
 
 /// Earlier outcomes, over the parameters of `suite`, which has a row for each row of `table`. The

@@ -1,25 +1,32 @@
 // Which tests of a JUnit report are the runs of which row of a suite.
+#include "run/results/match_tests.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
 #include "tway/errors.hpp"
-#include "tway/junit.hpp"
 #include "tway/text.hpp"
 
-namespace tway {
+namespace tway::running {
 namespace {
 
-using RunsOfRows = std::vector<std::vector<std::size_t>>;
+/// Positions among the tests.
+using Positions = std::vector<std::size_t>;
 
 /// One spelling for `tests/a.py::B::c[x]`, `tests.a.B#c[x]` and the like. Brackets hold a test's
 /// arguments, which stay as they are.
 std::string dotted(std::string_view name) {
   name = text::trim(name);
-  if (name.ends_with("()")) name.remove_suffix(2);
+  if (name.starts_with("./")) name.remove_prefix(2);
+  for (const std::string_view end : {"()", ".py"}) {
+    if (name.ends_with(end)) name.remove_suffix(end.size());
+  }
   std::string path;
   while (!name.empty() && name.front() != '[') {
     std::size_t joint = 0;
@@ -36,86 +43,77 @@ std::string full_name(const TestCase& test) {
   return test.classname.empty() ? test.name : test.classname + '.' + test.name;
 }
 
-/// Finds the runs that a cell may mean.
+/// Finds the tests that a cell names, one by one or as a group: by their file, class or suite, or
+/// without their arguments.
 class TestNames {
  public:
   explicit TestNames(std::span<const TestCase> tests) {
-    constexpr int kMostClassParts = 16;
     for (std::size_t at = 0; at < tests.size(); ++at) {
-      if (tests[at].name.empty()) continue;
-      exact_[tests[at].name].push_back(at);
-      std::string key = dotted(tests[at].name);
-      loose_[key].push_back(at);
-      if (tests[at].classname.empty()) continue;
-      const std::string path = dotted(tests[at].classname);
-      std::vector<std::string_view> parts = text::split(path, '.');
-      for (int taken = 0; taken < kMostClassParts && !parts.empty(); ++taken, parts.pop_back()) {
-        key = fmt::format("{}.{}", parts.back(), key);
-        loose_[key].push_back(at);
+      const TestCase& test = tests[at];
+      const std::string path = dotted(test.classname);
+      const std::string name = dotted(test.name);
+      if (!name.empty()) exact_[test.name].push_back(at);
+      add(loose_, path, name, at);
+      add(groups_, path, name.substr(0, name.find('[')), at);
+      // pytest gives the file only as the start of the class.
+      for (const std::string& group :
+           {path, path.substr(0, path.rfind('.')), dotted(test.file), dotted(test.suite)}) {
+        add(groups_, group, "", at);
       }
     }
   }
 
-  [[nodiscard]] std::span<const std::size_t> find(std::string_view cell) const {
-    if (const auto found = exact_.find(std::string(text::trim(cell))); found != exact_.end()) {
-      return found->second;
-    }
-    const auto found = loose_.find(dotted(cell));
-    return found == loose_.end() ? std::span<const std::size_t>() : found->second;
+  [[nodiscard]] std::span<const std::size_t> tests_named(std::string_view cell) const {
+    const auto exact = find(exact_, std::string(text::trim(cell)));
+    return exact.empty() ? find(loose_, dotted(cell)) : exact;
   }
 
-  /// Each test counts once, so that a parameter with a value that is also a test's name loses.
-  [[nodiscard]] std::optional<Column> best_column(const Table& table) const {
-    std::optional<Column> best;
-    std::size_t most = 0;
-    for (Column column = 0; column < table.width(); ++column) {
-      std::vector<std::size_t> named;
-      for (const std::string& cell : table.column(column)) {
-        if (const auto runs = find(cell); !runs.empty()) named.push_back(runs.front());
-      }
-      std::ranges::sort(named);
-      const std::size_t count = named.size() - std::ranges::unique(named).size();
-      if (count > most) best = column;
-      most = std::max(most, count);
-    }
-    return best;
+  [[nodiscard]] std::span<const std::size_t> tests_meant(std::string_view cell) const {
+    const auto named = tests_named(cell);
+    return named.empty() ? find(groups_, dotted(cell)) : named;
   }
 
  private:
-  std::unordered_map<std::string, std::vector<std::size_t>> exact_;
-  std::unordered_map<std::string, std::vector<std::size_t>> loose_;
-};
+  using Index = std::unordered_map<std::string, Positions>;
 
-RunsOfRows match_by_name(const Table& table, Column column, std::span<const TestCase> tests,
-                         const TestNames& names) {
-  const std::vector<std::string> cells = table.column(column);
-  RunsOfRows runs(table.size());
-  std::vector<std::optional<std::size_t>> row_of(tests.size());
-  for (std::size_t row = 0; row < cells.size(); ++row) {
-    for (const std::size_t run : names.find(cells[row])) {
-      const TestCase& first = tests[runs[row].empty() ? run : runs[row].front()];
-      if (full_name(tests[run]) != full_name(first)) {
-        throw InputError(fmt::format("{}:{}: {} may be the test {} or {}; put its class before it",
-                                     table.source(), table.line(row), text::quote(cells[row]),
-                                     text::quote(full_name(first)),
-                                     text::quote(full_name(tests[run]))));
-      }
-      if (row_of[run]) {
-        throw InputError(fmt::format(
-            "{}: lines {} and {} both name the test {}, so its outcome could be either's; give "
-            "each row a name of its own",
-            table.source(), table.line(*row_of[run]), table.line(row), text::quote(cells[row])));
-      }
-      row_of[run] = row;
-      runs[row].push_back(run);
+  static std::span<const std::size_t> find(const Index& index, const std::string& key) {
+    const auto found = index.find(key);
+    return found == index.end() ? std::span<const std::size_t>() : found->second;
+  }
+
+  /// Lists the test under `key` alone, and after each ending of `path`.
+  static void add(Index& index, std::string_view path, std::string key, std::size_t test) {
+    constexpr int kMostParts = 16;
+    std::vector<std::string_view> parts = text::split(path, '.');
+    for (int taken = 0; taken <= kMostParts; ++taken, parts.pop_back()) {
+      Positions& listed = index[key];
+      if (!key.empty() && (listed.empty() || listed.back() != test)) listed.push_back(test);
+      if (parts.empty()) return;
+      key = key.empty() ? std::string(parts.back()) : fmt::format("{}.{}", parts.back(), key);
     }
   }
-  return runs;
+
+  Index exact_, loose_, groups_;
+};
+
+/// The column in which the most different cells fit, if any does.
+template <class Fits>
+std::optional<Column> best_column(const Table& table, const Fits& fits) {
+  std::optional<Column> best;
+  std::size_t most = 0;
+  for (Column column = 0; column < table.width(); ++column) {
+    const std::vector<std::string> cells = table.column(column);
+    const std::size_t count = std::ranges::count_if(std::set(cells.begin(), cells.end()), fits);
+    if (count > most) best = column;
+    most = std::max(most, count);
+  }
+  return best;
 }
 
-RunsOfRows match_by_properties(const Table& table, std::span<const TestCase> tests) {
+/// For each row, the tests whose properties are its cells. Nothing if no property is a column.
+std::vector<Positions> match_properties(const Table& table, std::span<const TestCase> tests) {
   using Cells = std::map<Column, std::string>;
-  std::map<Cells, std::vector<std::size_t>> runs_with;
+  std::map<Cells, Positions> tests_with;
   Cells widest;
   for (std::size_t at = 0; at < tests.size(); ++at) {
     Cells cells;
@@ -123,93 +121,179 @@ RunsOfRows match_by_properties(const Table& table, std::span<const TestCase> tes
       if (const auto column = table.find_column(name)) cells[*column] = text::trim(value);
     }
     if (cells.size() > widest.size()) widest = cells;
-    runs_with[cells].push_back(at);
+    tests_with[cells].push_back(at);
   }
-  RunsOfRows runs(table.size());
-  for (std::size_t row = 0; row < table.size() && !widest.empty(); ++row) {
+  std::vector<Positions> matches(widest.empty() ? 0 : table.size());
+  for (std::size_t row = 0; row < matches.size(); ++row) {
     const std::vector<std::string> cells = table.row(row);
     for (auto& [column, cell] : widest) cell = text::trim(cells[column]);
-    const auto found = runs_with.find(widest);
-    if (found == runs_with.end()) continue;
-    // Rows that differ in other columns must not share an outcome.
-    if (!found->second.empty() || widest.size() == table.width()) {
-      runs[row] = std::exchange(found->second, {});
-      continue;
-    }
-    throw InputError(fmt::format(
-        "{}:{}: the tests' properties do not tell this row from an earlier one; add a column with "
-        "the tests' names",
-        table.source(), table.line(row)));
+    matches[row] = tests_with[widest];
   }
-  return runs;
+  return matches;
 }
 
-void note_left_over(const Table& table, std::span<const TestCase> tests, const RunsOfRows& runs,
-                    const Context& context) {
-  std::vector<bool> is_matched(tests.size());
-  for (const auto& of_row : runs) {
-    for (const std::size_t run : of_row) is_matched[run] = true;
+std::optional<Column> column_of_tests(const Table& table, std::span<const TestCase> tests,
+                                      const TestNames& names) {
+  const auto column =
+      best_column(table, [&](const auto& cell) { return !names.tests_named(cell).empty(); });
+  if (column || !match_properties(table, tests).empty()) return column;
+  return best_column(table, [&](const auto& cell) { return !names.tests_meant(cell).empty(); });
+}
+
+/// Where one name runs in several settings, a second column holds the host, the suite, the class or
+/// the report's name. Playwright, for one, gives the browser only as the host.
+void match_settings(std::vector<Positions>& matches, const Table& table, Column name_column,
+                    std::span<const TestCase> tests) {
+  for (const auto part :
+       {&TestCase::host, &TestCase::suite, &TestCase::classname, &TestCase::source}) {
+    std::vector<std::string> labels;
+    for (const TestCase& test : tests) {
+      const std::filesystem::path label = test.*part;
+      labels.push_back(text::name_key((part == &TestCase::source ? label.stem() : label).string()));
+    }
+    bool is_in_doubt = false;
+    std::set<std::size_t> matched;
+    for (const Positions& of_row : matches) {
+      for (const std::size_t at : of_row) {
+        is_in_doubt |= !matched.insert(at).second || labels[at] != labels[of_row.front()];
+      }
+    }
+    if (!is_in_doubt) continue;
+    const std::set known(labels.begin(), labels.end());
+    const auto column = best_column(table, [&](const std::string& cell) {
+      return !cell.empty() && known.contains(text::name_key(cell));
+    });
+    if (!column || column == name_column) continue;
+    const std::vector<std::string> cells = table.column(*column);
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      const std::string wanted = text::name_key(cells[row]);
+      std::erase_if(matches[row], [&](std::size_t at) { return labels[at] != wanted; });
+    }
   }
-  std::vector<std::string> failed;
-  std::vector<std::string> others;
-  for (std::size_t at = 0; at < tests.size(); ++at) {
-    if (is_matched[at]) continue;
-    (tests[at].outcome == Outcome::kFail ? failed : others).push_back(tests[at].name);
+}
+
+std::vector<Positions> match_rows(const Table& table, std::span<const TestCase> tests) {
+  const TestNames names(tests);
+  const std::optional<Column> column = column_of_tests(table, tests, names);
+  if (!column) return match_properties(table, tests);
+  const std::vector<std::string> cells = table.column(*column);
+  std::vector<Positions> matches;
+  for (const std::string& cell : cells) {
+    const auto meant = names.tests_meant(cell);
+    matches.emplace_back(meant.begin(), meant.end());
   }
-  if (!failed.empty()) {
-    context.note(fmt::format("warning: {} has no row for {}: {}", table.source(),
-                             text::count_of(failed.size(), "failed test"),
-                             text::quote_list(failed, 3)));
+  match_settings(matches, table, *column, tests);
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    if (names.tests_named(cells[row]).empty()) continue;
+    for (const std::size_t at : matches[row]) {
+      const std::string first = full_name(tests[matches[row].front()]);
+      if (full_name(tests[at]) == first) continue;
+      throw InputError(fmt::format("{}:{}: {} may be the test {} or {}; put its class before it",
+                                   table.source(), table.line(row), text::quote(cells[row]),
+                                   text::quote(first), text::quote(full_name(tests[at]))));
+    }
   }
-  if (!others.empty()) {
-    context.note(fmt::format("{} has no row for {}: {}", table.source(),
-                             text::count_of(others.size(), "test"), text::quote_list(others, 3)));
+  return matches;
+}
+
+/// The n-th run of a row is made of the n-th run of each of its tests, or else of the last.
+ReportedRow merge_tests(const Positions& positions, std::span<const TestCase> tests) {
+  std::map<std::string, Positions> runs_of_test;
+  std::size_t count = 0;
+  for (const std::size_t at : positions) {
+    Positions& runs = runs_of_test[full_name(tests[at])];
+    runs.push_back(at);
+    count = std::max(count, runs.size());
   }
-  const auto has_none = [](const auto& of_row) { return of_row.empty(); };
-  if (const auto first = std::ranges::find_if(runs, has_none); first != runs.end()) {
-    context.note(fmt::format("{}: no test in the report for {}, from line {}", table.source(),
-                             text::count_of(std::ranges::count_if(runs, has_none), "row"),
-                             table.line(first - runs.begin())));
+  ReportedRow row;
+  double sum = 0;
+  double timed = 0;
+  for (std::size_t nth = 0; nth < count; ++nth) {
+    const TestCase* decisive = nullptr;
+    std::optional<double> seconds;
+    for (const auto& [name, runs] : runs_of_test) {
+      const TestCase& test = tests[runs[std::min(nth, runs.size() - 1)]];
+      if (!decisive || decisive->outcome == Outcome::kNoVerdict || test.outcome == Outcome::kFail) {
+        decisive = &test;
+      }
+      if (!test.seconds || test.outcome == Outcome::kNoVerdict) continue;
+      seconds = seconds.value_or(0) + *test.seconds;
+    }
+    row.runs.emplace_back(*decisive).seconds = seconds;
+    sum += seconds.value_or(0);
+    if (seconds) row.seconds = sum / ++timed;
   }
+  return row;
 }
 
 }  // namespace
 
-std::optional<Column> find_name_column(const Table& table, std::span<const TestCase> tests) {
-  return TestNames(tests).best_column(table);
-}
-
-RunsOfRows match_tests(const Table& table, std::span<const TestCase> tests,
-                       const Context& context) {
+std::vector<ReportedRow> match_tests(const Table& table, std::span<const TestCase> tests,
+                                     const Context& context) {
   if (tests.empty()) throw InputError("the report lists no test");
-  const TestNames names(tests);
-  const std::optional<Column> column = names.best_column(table);
-  RunsOfRows runs =
-      column ? match_by_name(table, *column, tests, names) : match_by_properties(table, tests);
-  if (std::ranges::all_of(runs, [](const auto& of_row) { return of_row.empty(); })) {
+  const std::vector<Positions> matches = match_rows(table, tests);
+  std::vector<ReportedRow> rows(table.size());
+  std::map<std::size_t, std::size_t> row_of_test;
+  for (std::size_t row = 0; row < matches.size(); ++row) {
+    std::size_t first = row;
+    for (const std::size_t at : matches[row]) {
+      first = std::min(first, row_of_test.emplace(at, row).first->second);
+    }
+    if (first == row) {
+      rows[row] = merge_tests(matches[row], tests);
+    } else if (table.row(first) == table.row(row)) {
+      // A row that repeats costs the same, and takes one of the runs if there is one to spare.
+      rows[row].seconds = rows[first].seconds;
+      if (rows[first].runs.size() < 2) continue;
+      rows[row].runs = {rows[first].runs.back()};
+      rows[first].runs.pop_back();
+    } else {
+      throw InputError(fmt::format(
+          "{}: lines {} and {} both fit the test {}, so its outcome could be either's; give each "
+          "row the name of a test of its own",
+          table.source(), table.line(first), table.line(row),
+          text::quote(tests[matches[row].front()].name)));
+    }
+  }
+  if (row_of_test.empty()) {
     throw InputError(fmt::format("{}: no column names a test of {}; add one with names such as {}",
                                  table.source(), tests.front().source,
                                  text::quote(tests.front().name)));
   }
-  note_left_over(table, tests, runs, context);
-  return runs;
+  std::vector<std::string> failed;
+  for (std::size_t at = 0; at < tests.size(); ++at) {
+    if (tests[at].outcome != Outcome::kFail || row_of_test.contains(at)) continue;
+    failed.push_back(tests[at].name);
+  }
+  if (!failed.empty()) {
+    context.note(fmt::format("{} has no row for {}: {}", table.source(),
+                             text::count_of(failed.size(), "failed test"),
+                             text::quote_list(failed, 3)));
+  }
+  return rows;
+}
+
+}  // namespace tway::running
+
+namespace tway {
+
+std::optional<Column> find_name_column(const Table& table, std::span<const TestCase> tests) {
+  const running::TestNames names(tests);
+  const std::optional<Column> column = running::column_of_tests(table, tests, names);
+  std::set<std::string> seen;
+  for (const std::string& cell : column ? table.column(*column) : std::vector<std::string>()) {
+    if (!names.tests_meant(cell).empty() && !seen.insert(cell).second) return std::nullopt;
+  }
+  return column;
 }
 
 std::vector<std::optional<double>> test_durations(const Table& table,
                                                   std::span<const TestCase> tests,
                                                   const Context& context) {
-  std::vector<std::optional<double>> means;
-  for (const auto& runs : match_tests(table, tests, context)) {
-    double sum = 0;
-    double count = 0;
-    for (const std::size_t run : runs) {
-      if (!tests[run].seconds || tests[run].outcome == Outcome::kNoVerdict) continue;
-      sum += *tests[run].seconds;
-      ++count;
-    }
-    means.push_back(count > 0 ? std::optional(sum / count) : std::nullopt);
-  }
-  return means;
+  std::vector<std::optional<double>> seconds;
+  for (const auto& row : running::match_tests(table, tests, context))
+    seconds.push_back(row.seconds);
+  return seconds;
 }
 
 }  // namespace tway

@@ -7,11 +7,12 @@
 
 #include "base/messages.hpp"
 #include "base/text.hpp"
+#include "run/results/figures.hpp"
 #include "run/results/saved_runs.hpp"
 #include "suite/outcomes.hpp"
 #include "tway/errors.hpp"
 
-namespace tway::locating {
+namespace tway::running {
 namespace {
 
 std::size_t count_verdicts(const Table& table, Column column) {
@@ -86,24 +87,17 @@ bool means_untried(std::string_view cell) {
          word == "pending";
 }
 
-OutcomeColumn read_outcomes(const Table& table, Column column, const OwnWords& words) {
-  const std::vector<std::string> cells = table.column(column);
-  OutcomeColumn read{column};
-  for (std::size_t row = 0; row < cells.size(); ++row) {
-    const auto own = words.empty() ? words.end() : words.find(text::name_key(cells[row]));
-    const auto verdict = own != words.end() ? own->second : suite::parse_verdict(cells[row]);
-    if (!verdict) {
-      throw InputError(
-          fmt::format("{}:{}: {} in the column {} is not a known outcome; name the outcome column "
-                      "with {}, and give its words to {} and {}",
-                      table.source(), table.line(row), text::quote(cells[row]),
-                      text::quote(table.names()[column]), base::option("result"),
-                      base::option("pass"), base::option("fail")));
-    }
-    read.outcomes.push_back(*verdict);
-    if (verdict == Outcome::kNoVerdict && means_untried(cells[row])) read.untried.push_back(row);
-  }
-  return read;
+/// The numbers that the threshold judges, or else any that were saved.
+std::vector<std::optional<double>> numbers_of(const Table& table, std::optional<Column> named,
+                                              const Threshold& threshold, bool is_first) {
+  const auto column = named && threshold.is_set() ? named : table.find_column(kSavedNumber);
+  auto numbers =
+      column ? read_numbers(table, *column) : std::vector<std::optional<double>>(table.size());
+  const auto is_given = [](const auto& number) { return number.has_value(); };
+  if (!threshold.is_set() || !is_first || std::ranges::any_of(numbers, is_given)) return numbers;
+  throw InputError(fmt::format("{}: {} needs a column of numbers; name it with {}", table.source(),
+                               base::option(threshold.fail_above ? "fail_above" : "fail_below"),
+                               base::option("result")));
 }
 
 }  // namespace
@@ -115,13 +109,37 @@ OutcomeColumn read_outcome_column(const Table& table, const OutcomeChoice& choic
                                  base::option("pass"), base::option("fail"),
                                  base::option("result")));
   }
-  if (const auto saved = saved_outcome_column(table)) return read_outcomes(table, *saved, {});
+  const std::optional<Column> saved = saved_outcome_column(table);
+  std::optional<Column> named;
   if (!choice.column.empty()) {
-    const auto named =
-        is_first ? table.require_column(choice.column) : table.find_column(choice.column);
-    if (named) return read_outcomes(table, *named, own_words(choice));
+    named =
+        is_first && !saved ? table.require_column(choice.column) : table.find_column(choice.column);
   }
-  return read_outcomes(table, find_outcome_column(table, not_outcomes), {});
+  const auto numbers = numbers_of(table, named, choice.threshold, is_first);
+  const OwnWords words = named && !saved ? own_words(choice) : OwnWords();
+  OutcomeColumn read{saved ? *saved : named ? *named : find_outcome_column(table, not_outcomes)};
+  const std::vector<std::string> cells = table.column(read.column);
+  const std::vector<std::string> messages = saved_messages(table);
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    std::optional<Outcome> verdict = suite::parse_verdict(cells[row]);
+    if (numbers[row] && choice.threshold.is_set()) verdict = choice.threshold.judge(*numbers[row]);
+    if (const auto own = words.find(text::name_key(cells[row])); own != words.end()) {
+      verdict = own->second;
+    }
+    if (!verdict) {
+      throw InputError(fmt::format(
+          "{}:{}: {} in the column {} is not a known outcome; name the outcome column with {}, and "
+          "give its words to {} and {}, or a limit for its numbers to {}",
+          table.source(), table.line(row), text::quote(cells[row]),
+          text::quote(table.names()[read.column]), base::option("result"), base::option("pass"),
+          base::option("fail"), base::option("fail_above")));
+    }
+    read.outcomes.push_back(*verdict);
+    read.details.push_back(
+        {verdict == Outcome::kFail && suite::is_time_out(cells[row]), numbers[row], messages[row]});
+    if (verdict == Outcome::kNoVerdict && means_untried(cells[row])) read.untried.push_back(row);
+  }
+  return read;
 }
 
-}  // namespace tway::locating
+}  // namespace tway::running

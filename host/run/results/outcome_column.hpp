@@ -5,12 +5,13 @@
 
 #include "tway/results.hpp"
 
-namespace tway::locating {
+namespace tway::running {
 
 struct OutcomeColumn {
   Column column = 0;
   /// One for each row of the table.
   std::vector<Outcome> outcomes{};
+  std::vector<NamedResults::Detail> details{};
   /// The rows that have not run yet, unlike those that were skipped or cancelled.
   std::vector<RowIndex> untried{};
 };
@@ -20,4 +21,4 @@ struct OutcomeColumn {
 OutcomeColumn read_outcome_column(const Table& table, const OutcomeChoice& choice, bool is_first,
                                   const std::vector<std::string>& not_outcomes);
 
-}  // namespace tway::locating
+}  // namespace tway::running

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "run/results/match_tests.hpp"
 #include "run/results/outcome_column.hpp"
 #include "tway/errors.hpp"
 #include "tway/results.hpp"
@@ -28,7 +29,7 @@ PastRuns runs_of_table(const Table& past, const Suite& suite, const PastRunsOpti
     columns.push_back(*column);
   }
   PastRuns runs{make_suite(past, columns, options.columns, context),
-                locating::read_outcome_column(past, options.outcome, true, names).outcomes};
+                running::read_outcome_column(past, options.outcome, true, names).outcomes};
   for (std::size_t at = 0; at < names.size(); ++at) runs.suite.parameters[at].name = names[at];
   return runs;
 }
@@ -67,12 +68,17 @@ PastRuns runs_of_report(std::span<const TestCase> tests, const Table& table, con
                         const Context& context) {
   PastRuns runs = runs_by_properties(tests, suite);
   if (!runs.outcomes.empty() || tests.empty()) return runs;
-  const auto matched = match_tests(table, tests, context);
+  std::vector<running::ReportedRow> matched;
+  try {
+    matched = running::match_tests(table, tests, context);
+  } catch (const InputError& error) {
+    runs.mismatch = error.what();
+  }
   for (std::size_t row = 0; row < matched.size(); ++row) {
-    for (const std::size_t run : matched[row]) {
+    for (const TestCase& run : matched[row].runs) {
       runs.suite.rows.push_back(suite.rows[row]);
-      runs.suite.lines.push_back(tests[run].line);
-      runs.outcomes.push_back(tests[run].outcome);
+      runs.suite.lines.push_back(run.line);
+      runs.outcomes.push_back(run.outcome);
     }
   }
   return runs;

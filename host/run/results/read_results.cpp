@@ -11,8 +11,11 @@
 #include "model/bind.hpp"
 #include "model/check.hpp"
 #include "model/solver.hpp"
+#include "run/results/figures.hpp"
+#include "run/results/match_tests.hpp"
 #include "run/results/outcome_column.hpp"
 #include "run/results/saved_runs.hpp"
+#include "suite/outcomes.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
 #include "tway/machine.hpp"
@@ -134,42 +137,52 @@ class ResultsReader {
   }
 
   void add_table(const Table& table) {
-    auto [column, outcomes, untried] =
-        locating::read_outcome_column(table, options_.outcome, is_first(), not_outcomes_);
+    auto [column, outcomes, details, untried] =
+        running::read_outcome_column(table, options_.outcome, is_first(), not_outcomes_);
     Suite suite = encode(table, column, "the outcome");
     if (is_first()) {
       named_.untried = std::move(untried);
-      named_.may_hold_effects = guesses_columns() && !locating::saved_outcome_column(table);
+      named_.may_hold_effects = guesses_columns() && !running::saved_outcome_column(table);
     }
     for (RowIndex row = 0; row < table.size(); ++row) {
       named_.origins.push_back({named_.sources.size(), table.line(row), row});
     }
+    std::ranges::move(details, std::back_inserter(named_.details));
     append(std::move(suite), std::move(outcomes));
   }
 
   void add_suite_with(const Table& table, std::span<const TestCase> tests) {
-    const auto runs = match_tests(table, tests, context_);
+    const auto reported = running::match_tests(table, tests, context_);
     Suite suite = encode(table, find_name_column(table, tests), "the tests' names");
     const Rows once = std::exchange(suite.rows, {suite.rows.value_counts});
     suite.lines.clear();
     std::vector<Outcome> outcomes;
     std::vector<std::string> reports;
-    const auto add = [&](NamedResults::Origin origin, Outcome outcome) {
+    const auto add = [&](NamedResults::Origin origin, Outcome outcome,
+                         NamedResults::Detail detail) {
       suite.rows.push_back(once[origin.row]);
       suite.lines.push_back(table.line(origin.row));
       outcomes.push_back(outcome);
       named_.origins.push_back(origin);
+      named_.details.push_back(std::move(detail));
     };
     for (RowIndex row = 0; row < table.size(); ++row) {
-      if (runs[row].empty()) {
+      if (reported[row].runs.empty()) {
         named_.untried.push_back(outcomes.size());
-        add({0, table.line(row), row}, Outcome::kNoVerdict);
+        add({0, table.line(row), row}, Outcome::kNoVerdict, {});
       }
-      for (const std::size_t run : runs[row]) {
-        const TestCase& test = tests[run];
+      for (const TestCase& test : reported[row].runs) {
         const std::size_t report = std::ranges::find(reports, test.source) - reports.begin();
         if (report == reports.size()) reports.push_back(test.source);
-        add({1 + report, test.line, row}, test.outcome);
+        const Threshold& threshold = options_.outcome.threshold;
+        const bool is_judged = threshold.is_set() && test.outcome == Outcome::kPass;
+        const std::optional<double> number = is_judged ? test.seconds : std::nullopt;
+        if (is_judged && !number) {
+          throw InputError(
+              fmt::format("{}:{}: this test has no time to judge", test.source, test.line));
+        }
+        add({1 + report, test.line, row}, number ? threshold.judge(*number) : test.outcome,
+            {suite::is_time_out(test.message), number, test.message});
       }
     }
     append(std::move(suite), std::move(outcomes));
@@ -194,7 +207,7 @@ class ResultsReader {
     ColumnChoice choice = options_.columns;
     if (options_.model != nullptr) use_model(choice, *options_.model);
     if (!is_first()) choice.columns = choice.ignore = {};
-    std::ranges::copy(locating::saved_detail_columns(table), std::back_inserter(choice.set_aside));
+    std::ranges::copy(running::saved_detail_columns(table), std::back_inserter(choice.set_aside));
     if (other) choice.set_aside.push_back(*other);
     // Without it, a table with no header is as wide as the model, and takes its names.
     if (other && options_.model != nullptr && table.find_column(table.names()[*other]) == other) {
@@ -242,6 +255,7 @@ class ResultsReader {
       append_suite(named_, std::move(suite), context_);
     }
     std::ranges::copy(outcomes, std::back_inserter(named_.results.outcomes));
+    if (is_first()) named_.real_tests = outcomes.size();
     named_.sources.push_back(source);
     for (const Parameter& parameter : named_.parameters) not_outcomes_.push_back(parameter.name);
   }
@@ -292,6 +306,24 @@ ResultsFile read_results_file(const std::string& path, const ReadOptions& option
   return parse_table(std::move(bytes), files::source_name(path), options, context);
 }
 
+bool has_outcomes(const Table& table, const ResultsOptions& options) {
+  if (!options.outcome.column.empty() || running::saved_outcome_column(table)) return true;
+  for (Column column = 0; column < table.width(); ++column) {
+    const std::string& name = table.names()[column];
+    const auto is_it = [&](const auto& other) { return text::same_name(other, name); };
+    if (!suite::names_an_outcome(name) || std::ranges::any_of(options.columns.columns, is_it) ||
+        std::ranges::any_of(options.columns.ignore, is_it) ||
+        (options.model != nullptr && model::find_parameter(*options.model, name))) {
+      continue;
+    }
+    for (const std::string& cell : table.column(column)) {
+      if (suite::parse_verdict(cell).value_or(Outcome::kNoVerdict) != Outcome::kNoVerdict)
+        return true;
+    }
+  }
+  return false;
+}
+
 NamedResults read_results(std::span<const Table> tables, std::span<const TestCase> tests,
                           const ResultsOptions& options, const Context& context) {
   if (tables.empty()) {
@@ -299,6 +331,7 @@ NamedResults read_results(std::span<const Table> tables, std::span<const TestCas
                                    : "a JUnit report does not say what each test's values are; "
                                      "give the suite too, with a column of the tests' names");
   }
+  running::check_threshold(options.outcome.threshold);
   ResultsReader reader(options, context);
   if (!tests.empty()) reader.add_suite_with(tables.front(), tests);
   for (const Table& table : tables.subspan(tests.empty() ? 0 : 1)) reader.add_table(table);

@@ -40,7 +40,7 @@ Table parse_saved(std::string bytes, const std::string& path) {
   if (bytes.find(kAnyVersion) == std::string::npos) refuse_other_file(path);
   Table table = parse_table(std::move(bytes), path,
                             {.format = TableFormat::kCsv, .separator = ',', .header = true});
-  if (!locating::saved_outcome_column(table)) refuse_other_file(path);
+  if (!running::saved_outcome_column(table)) refuse_other_file(path);
   return table;
 }
 
@@ -72,7 +72,7 @@ Contents parse_contents(const std::string& bytes, const std::string& path) {
     Table all = parse_saved(bytes, path);
     const std::string word =
         all.size() > before.size()
-            ? all.row(all.size() - 1)[locating::saved_outcome_column(all).value_or(0)]
+            ? all.row(all.size() - 1)[running::saved_outcome_column(all).value_or(0)]
             : "";
     if (!word.empty() && suite::parse_verdict(word)) return {std::move(all), bytes.size()};
   } catch (const InputError&) {
@@ -92,7 +92,7 @@ void refuse_stream(const std::string& path) {
 
 }  // namespace
 
-std::optional<Column> locating::saved_outcome_column(const Table& table) {
+std::optional<Column> running::saved_outcome_column(const Table& table) {
   for (Column column = 0; column < table.width(); ++column) {
     const std::string& name = table.names()[column];
     if (name == kSavedOutcome) return column;
@@ -105,12 +105,17 @@ std::optional<Column> locating::saved_outcome_column(const Table& table) {
   return std::nullopt;
 }
 
-std::vector<Column> locating::saved_detail_columns(const Table& table) {
+std::vector<Column> running::saved_detail_columns(const Table& table) {
   std::vector<Column> columns;
   for (const std::string_view name : {kSavedTest, kSavedSeconds, kSavedLine}) {
     if (const auto column = table.find_column(name)) columns.push_back(*column);
   }
   return columns;
+}
+
+std::vector<std::string> running::saved_messages(const Table& table) {
+  const auto column = table.find_column(kSavedLine);
+  return column ? table.column(*column) : std::vector<std::string>(table.size());
 }
 
 std::optional<Table> read_saved_runs(const std::string& path, const Context& context) {
@@ -141,7 +146,7 @@ struct SavedRuns::State {
 };
 
 SavedRuns::SavedRuns(const std::string& path, std::vector<Parameter> parameters, Keep keep) {
-  using namespace locating;
+  using namespace running;
   refuse_stream(path);
   if (parameters.empty()) throw InputError("there is no parameter to save");
   state_ = std::make_unique<State>(path, std::move(parameters));

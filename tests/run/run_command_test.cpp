@@ -1,4 +1,4 @@
-#include "command_fixture.hpp"
+#include "locate/command_fixture.hpp"
 #include "tway/junit.hpp"
 
 namespace tway::testing {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/files.hpp"
-#include "command_fixture.hpp"
+#include "locate/command_fixture.hpp"
 #include "tway/errors.hpp"
 #include "tway/results.hpp"
 
@@ -90,14 +90,13 @@ TEST(Junit, MatchesNamesHoweverTheyAreQualified) {
   };
   const Table table = suite("a,tests/io.py::Zip::go[a/b]\nb, Tar.go[a/b]\na,Pack#stop\nb,new\n");
   EXPECT_EQ(find_name_column(table, tests), 1U);
-  EXPECT_THAT(match_tests(table, tests),
-              ElementsAre(ElementsAre(0, 2), ElementsAre(1), ElementsAre(3), IsEmpty()));
   EXPECT_THAT(test_durations(table, tests), ElementsAre(1.5, 5, std::nullopt, std::nullopt));
   for (const auto& [rows, cause] : {std::pair{"a,go[a/b]\n", "put its class before it"},
-                                    {"a,stop\nb,stop\n", "lines 2 and 3 both name"},
+                                    {"a,stop\nb,stop\n", "lines 2 and 3 both fit"},
                                     {"a,ip.go[a/b]\n", "no column names a test"}}) {
     const Table faulty = suite(rows);
-    EXPECT_THAT([&] { match_tests(faulty, tests); }, ThrowsMessage<InputError>(HasSubstr(cause)));
+    EXPECT_THAT([&] { test_durations(faulty, tests); },
+                ThrowsMessage<InputError>(HasSubstr(cause)));
   }
 }
 
@@ -110,7 +109,6 @@ TEST_F(LocateCommand, TakesOutcomesFromJunit) {
               "Rank  Failed  Passed  Score  Combination\n   1       2       0   1.00  Format=xz\n")
         << result;
     EXPECT_THAT(result.err, HasSubstr("2 failed, 3 passed, 2 gave no evidence"));
-    EXPECT_THAT(result.err, HasSubstr("no row for 1 test: \"test_help\""));
   }
   expect_refusal(folder.run({"locate", "results.xml"}), "give the suite too");
   expect_refusal(folder.run({"locate", "suite.csv", "results.xml", "-o", "results.xml"}),

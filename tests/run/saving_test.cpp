@@ -5,7 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "command_fixture.hpp"
+#include "locate/command_fixture.hpp"
 #include "tway/test_command.hpp"
 
 namespace tway::testing {

@@ -7,7 +7,7 @@
 #include <latch>
 #include <numeric>
 
-#include "fixtures.hpp"
+#include "locate/fixtures.hpp"
 #include "support/program.hpp"
 #include "tway/errors.hpp"
 #include "tway/generate.hpp"

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "tway/outcome.hpp"
+#include "tway/table.hpp"
+
+/// Numbers as outcomes. A unit may follow a number, and is not converted.
+namespace tway::running {
+
+/// Throws InputError if no number could pass.
+void check_threshold(const Threshold& threshold);
+
+/// The last number in a command's output. Throws InputError if that has no clear reading.
+std::optional<double> last_number(std::string_view output);
+
+/// For each cell, its number if it starts with one. Throws InputError if the cells differ in their
+/// unit or their decimal mark, or leave that mark in doubt.
+std::vector<std::optional<double>> read_numbers(const Table& table, Column column);
+
+}  // namespace tway::running
