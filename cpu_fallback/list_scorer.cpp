@@ -51,26 +51,26 @@ class ListScorer final : public engine::Scorer {
         uvcds_(space.layers.size()) {
     parts_.reserve(threads);
     for (int part = 0; part < threads; ++part) parts_.emplace_back(space, part, threads);
-    std::vector<engine::Cost> costs(phase.costs.empty() ? 0 : phase.candidates.size());
-    for (std::size_t at = 0; at < costs.size(); ++at) costs[at] = phase.costs[phase.candidates[at]];
-    ranking_.reset(std::vector(phase.candidates.size(), highest_score(space, phase)),
-                   std::move(costs), threads);
+    ranking_.reset(std::vector(phase.candidates.size(), highest_score(space, phase)), phase,
+                   phase.candidates, threads);
     sort_chains(context.stop);
     for (const RowIndex row : phase.chosen) {
       if (context.stop.stop_requested()) throw Interrupted();
       cover(row);
       of_chosen.insert(of_chosen.end(), uvcds_.begin(), uvcds_.end());
     }
+    switches_ = phase.switches;
   }
 
   engine::Bid best(engine::Cost budget) override {
     budget_ = budget;
-    for (auto leader = ranking_.best(); leader.score > 0; leader = ranking_.best()) {
+    while (true) {
+      const auto leader = ranking_.best(switches_, budget);
+      if (leader.score == 0) return {};
       const RowIndex row = phase_.candidates[leader.slot];
       if (phase_.cost_of(row) <= budget) return {row, leader.score};
       ranking_.lower(leader.slot, 0);
     }
-    return {};
   }
 
   std::vector<engine::Score> scores() override {
@@ -89,12 +89,8 @@ class ListScorer final : public engine::Scorer {
     };
     team_.share(static_cast<int>(parts_.size()), std::cref(step));
     add_up_uvcds();
+    switches_.run(row);
     return uvcds_;
-  }
-
-  void drop(RowIndex row) override {
-    const auto found = std::ranges::find(phase_.candidates, row);
-    if (found != phase_.candidates.end()) ranking_.lower(found - phase_.candidates.begin(), 0);
   }
 
  private:
@@ -153,6 +149,7 @@ class ListScorer final : public engine::Scorer {
   std::vector<Part> parts_;
   Ranking<Points> ranking_;
   engine::Cost budget_;
+  engine::Switches switches_;
   engine::Uvcds uvcds_;
 };
 

@@ -80,16 +80,14 @@ std::vector<Score> Pool::first_scores() {
 
 /// Keeps the candidates that can still be picked, in their order.
 void Pool::fill_slots(std::vector<Score> scores, Cost budget) {
-  std::vector<Cost> costs;
   std::size_t kept = 0;
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     if (scores[slot] == 0 || phase_.cost_of(slots_[slot]) > budget) continue;
-    if (!phase_.costs.empty()) costs.push_back(phase_.cost_of(slots_[slot]));
     scores[kept] = scores[slot];
     slots_[kept++] = slots_[slot];
   }
   slots_.resize(kept);
-  ranking_.reset(std::span(scores).first(kept), std::move(costs), plan_.threads);
+  ranking_.reset(std::span(scores).first(kept), phase_, slots_, plan_.threads);
   if (!lazy_) index_.build(rows_, slots_);
   removed_ = 0;
   unclaimed_at_fill_ = total_unclaimed();
@@ -137,13 +135,13 @@ bool Pool::confirm(Ranking<>::Entry leader) {
 Pool::Leader Pool::find_leader(Cost budget) {
   drop_spent_slots(budget);
   while (!context_.stop.stop_requested()) {
-    const Ranking<>::Entry best = ranking_.best();
+    const Ranking<>::Entry best = ranking_.best(switches_, budget);
     if (best.score == 0) break;
     const RowIndex row = slots_[best.slot];
     if (phase_.cost_of(row) > budget) {
       remove(best.slot);
     } else if (!lazy_ || confirm(best)) {
-      return {best.score, phase_.cost_of(row), row, best.slot};
+      return {phase_.offer(row, best.score, switches_), row, best.slot};
     }
   }
   return {};
@@ -203,6 +201,7 @@ void Pool::work_on(const Value* row, int thread) {
 
 void Pool::cover(RowIndex row, std::optional<std::uint32_t> slot) {
   if (slot) remove(*slot);
+  switches_.run(row);
   close_spent_layers();
   queue_.refill();
   team_.round([this, cells = rows_[row].data()](int thread) { work_on(cells, thread); });

@@ -18,9 +18,8 @@ namespace tway::cpu {
 class Pool {
  public:
   struct Leader {
-    /// 0 if no candidate that fits the budget adds anything.
-    engine::Score score = 0;
-    engine::Cost cost = 0;
+    /// Its score is 0 if no candidate that fits the budget adds anything.
+    engine::Offer offer;
     RowIndex row = 0;
     std::uint32_t slot = 0;
   };
@@ -36,7 +35,6 @@ class Pool {
   void append_scores(engine::Cost budget, std::vector<engine::Score>& scores);
   /// None for a row that is out, or known to add nothing.
   [[nodiscard]] std::optional<std::uint32_t> find_slot(RowIndex row) const;
-  void remove(std::uint32_t slot);
   /// Marks a pick and updates the scores. It has a slot if it came from this pool.
   void cover(RowIndex row, std::optional<std::uint32_t> slot);
   /// Those of the last row covered, if it came from this pool.
@@ -49,6 +47,7 @@ class Pool {
   void fill_slots(std::vector<engine::Score> scores, engine::Cost budget);
   [[nodiscard]] std::uint64_t total_unclaimed() const;
   void drop_spent_slots(engine::Cost budget);
+  void remove(std::uint32_t slot);
   bool confirm(Ranking<>::Entry leader);
   void plan_next_step(std::size_t grid_index, double share_new);
   void close_spent_layers();
@@ -69,6 +68,7 @@ class Pool {
   std::size_t removed_ = 0;
   CandidateIndex index_;
   Ranking<> ranking_;
+  engine::Switches switches_ = phase_.switches;
   /// By layer, at least the sum of the candidates' UVCDs.
   std::vector<std::uint64_t> unclaimed_;
   std::uint64_t unclaimed_at_fill_ = 0;

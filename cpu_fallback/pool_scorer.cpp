@@ -31,13 +31,11 @@ engine::Bid PoolScorer::best(engine::Cost budget) {
   Pool::Leader winner;
   // Pools follow each other in tie order, so the first of the best wins.
   for (Entrant& entrant : entrants_) {
-    if (entrant.leader.cost > budget) entrant.leader = entrant.pool->find_leader(budget);
-    if (engine::gains_more(entrant.leader.score, entrant.leader.cost, winner.score, winner.cost)) {
-      winner = entrant.leader;
-    }
+    if (entrant.leader.offer.cost > budget) entrant.leader = entrant.pool->find_leader(budget);
+    if (engine::gains_more(entrant.leader.offer, winner.offer)) winner = entrant.leader;
   }
   throw_if_stopped();
-  return {winner.row, winner.score};
+  return {winner.row, winner.offer.score};
 }
 
 std::vector<engine::Score> PoolScorer::scores() {
@@ -55,7 +53,7 @@ std::span<const std::uint64_t> PoolScorer::cover(RowIndex row) {
     entrant.leader = entrant.pool->find_leader(budget_);
   };
   is_a_leader_ = std::ranges::any_of(entrants_, [&](const Entrant& entrant) {
-    return entrant.leader.score > 0 && entrant.leader.row == row;
+    return entrant.leader.offer.score > 0 && entrant.leader.row == row;
   });
   across_pools().share(static_cast<int>(entrants_.size()), std::cref(step));
   throw_if_stopped();
@@ -68,19 +66,9 @@ std::span<const std::uint64_t> PoolScorer::cover(RowIndex row) {
   return uvcds_;
 }
 
-void PoolScorer::drop(RowIndex row) {
-  for (Entrant& entrant : entrants_) {
-    const std::optional<std::uint32_t> slot = entrant.pool->find_slot(row);
-    if (!slot) continue;
-    entrant.pool->remove(*slot);
-    entrant.leader = entrant.pool->find_leader(budget_);
-  }
-  throw_if_stopped();
-}
-
 std::optional<std::uint32_t> PoolScorer::slot_in(const Entrant& entrant, RowIndex row) const {
   if (!is_a_leader_) return entrant.pool->find_slot(row);
-  if (entrant.leader.score > 0 && entrant.leader.row == row) return entrant.leader.slot;
+  if (entrant.leader.offer.score > 0 && entrant.leader.row == row) return entrant.leader.slot;
   return std::nullopt;
 }
 

@@ -22,7 +22,6 @@ class PoolScorer final : public engine::Scorer {
   engine::Bid best(engine::Cost budget) override;
   std::vector<engine::Score> scores() override;
   std::span<const std::uint64_t> cover(RowIndex row) override;
-  void drop(RowIndex row) override;
 
  private:
   struct alignas(kLineBytes) Entrant {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/counting.hpp"
+#include "engine/greedy.hpp"
 #include "kernels/cuda_scorer.hpp"
 #include "kernels/phases.hpp"
 #include "kernels/sweeper.hpp"
@@ -85,6 +86,13 @@ class CudaBackend final : public engine::Backend {
 
   std::vector<engine::PhaseResult> run(const engine::Space& space, const Rows& rows,
                                        std::span<const engine::Phase> phases) override {
+    if (std::ranges::any_of(phases, is_chosen_on_host)) {
+      std::vector<engine::PhaseResult> results(phases.size());
+      std::ranges::transform(phases, results.begin(), [&](const engine::Phase& phase) {
+        return engine::run_stepwise(*this, space, rows, phase, context_);
+      });
+      return results;
+    }
     const std::uint64_t available = memory_available();
     const DeviceSpace device_space(indexable_tables(space), card_, tuning_);
     const DeviceArray<Value> cells(rows.cells);

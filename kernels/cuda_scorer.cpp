@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/contract.hpp"
+#include "engine/greedy.hpp"
 #include "kernels/stepper.hpp"
 #include "kernels/sweeper.hpp"
 #include "kernels/workspace.hpp"
@@ -60,9 +61,8 @@ class CudaScorer final : public engine::Scorer {
     throw_if_stopped();
     TWAY_ASSERT(budget <= now_.budget);
     now_.budget = budget;
-    if (now_.score > 0 && (leader_is_out_ || phase_.cost_of(now_.latest_pick) > budget)) {
-      choose_again();
-    }
+    if (is_chosen_on_host(phase_)) return engine::best_of(phase_, scores(), switches_, budget);
+    if (now_.score > 0 && phase_.cost_of(now_.latest_pick) > budget) choose_again();
     return {now_.latest_pick, now_.score};
   }
 
@@ -78,7 +78,9 @@ class CudaScorer final : public engine::Scorer {
   }
 
   std::span<const std::uint64_t> cover(RowIndex row) override {
-    drop(row);
+    throw_if_stopped();
+    switches_.run(row);
+    if (candidate_of_[row] != kNoCandidate) clear(run_.scores + candidate_of_[row], 1);
     if (now_.live > 0) stepper_.compact_if_due(now_, steps_++);
     const RowList one{suite_.cells + std::size_t{row} * suite_.width, nullptr, suite_.width, 1};
     const SpaceView& view = space_.view();
@@ -92,30 +94,18 @@ class CudaScorer final : public engine::Scorer {
       now_.latest_pick = row;
       stepper_.set_standing(now_);
       stepper_.step();
-      read_leader();
+      now_ = stepper_.standing();
     }
     const std::vector<Count> gain = download(run_.latest_gain, view.layers);
     gain_.assign(gain.begin(), gain.end());
     return gain_;
   }
 
-  void drop(RowIndex row) override {
-    throw_if_stopped();
-    if (candidate_of_[row] == kNoCandidate) return;
-    clear(run_.scores + candidate_of_[row], 1);
-    leader_is_out_ = leader_is_out_ || row == now_.latest_pick;
-  }
-
  private:
   void choose_again() {
     stepper_.set_standing(now_);
     stepper_.choose();
-    read_leader();
-  }
-
-  void read_leader() {
     now_ = stepper_.standing();
-    leader_is_out_ = false;
   }
 
   void throw_if_stopped() const {
@@ -133,7 +123,7 @@ class CudaScorer final : public engine::Scorer {
   Stepper stepper_;
   /// Its latest pick is the best candidate, as of the last kernel.
   Standing now_;
-  bool leader_is_out_ = false;
+  engine::Switches switches_ = phase_.switches;
   std::uint64_t steps_ = 0;
   /// By row.
   std::vector<std::uint32_t> candidate_of_;

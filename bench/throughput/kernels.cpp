@@ -76,10 +76,10 @@ double time_pick(benchmark::State& state, std::size_t candidates) {
   std::vector<engine::Score> scores(candidates);
   for (engine::Score& score : scores) score = (engine::Score{1} << 60) + random.below(1000);
   cpu::Ranking<> ranking;
-  ranking.reset(scores, {}, 1);
+  ranking.reset(scores, {}, {}, 1);
   for ([[maybe_unused]] auto iteration : state) {
     for (int loser = 0; loser < 64; ++loser) ranking.scores_of(0)[random.below(candidates)] -= 10;
-    const cpu::Ranking<>::Entry best = ranking.best();
+    const cpu::Ranking<>::Entry best = ranking.best({}, engine::kNoBudget);
     ranking.lower(best.slot, best.score - 1000);
   }
   return 0;

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "api/backends.hpp"
 #include "base/messages.hpp"
 #include "measure/curves.hpp"
+#include "measure/exact_job.hpp"
 #include "measure/gaps.hpp"
 #include "measure/scored_suite.hpp"
-#include "prioritize/memory.hpp"
 #include "prioritize/request.hpp"
 #include "prioritize/suite_share.hpp"
 #include "report/cut.hpp"
@@ -40,6 +41,28 @@ bool meets(const Coverage& coverage, double minimum) {
   return coverage.required.covered >= ordering::at_least_percent(minimum, coverage.required.total);
 }
 
+/// A suite that is whole at the chosen strength would show only 100%, so the next one is added.
+void add_first_gap(const measure::ScoredSuite& scored, const std::vector<RowIndex>& order,
+                   Coverage& coverage, const Context& context) {
+  // The solver counts what is valid one combination at a time.
+  constexpr std::uint64_t kMostRuledCombinations = std::uint64_t{1} << 24;
+  const int next = coverage.strength + 1;
+  const Share& last = coverage.strengths.back().share;
+  if (std::cmp_greater_equal(coverage.strengths.size(), next) || last.covered < last.total ||
+      coverage.strengths.back().estimate || !measure::may_choose(scored, next)) {
+    return;
+  }
+  const engine::Layer layer = scored.layers(next)[next - 1];
+  if (scored.has_rules() &&
+      engine::count_combinations(layer, scored.value_counts()) > kMostRuledCombinations) {
+    return;
+  }
+  const measure::Curve curve =
+      measure::exact_curves(scored.space({&layer, 1}), scored.rows(), {order}, 0, context)[0][0];
+  coverage.strengths.push_back(
+      {next, {curve.back(), scored.total(layer, context)}, measure::apcc(curve)});
+}
+
 }  // namespace
 
 Coverage measure_coverage(const Suite& suite, const CoverageOptions& options,
@@ -63,10 +86,8 @@ Coverage measure_coverage(const Suite& suite, const CoverageOptions& options,
   }
   comparison.whole = rows == scored.size();
   comparison.strength = measure::choose_strength(scored, options.strength, context);
-  const Context measuring = ordering::context_for_curves(scored, comparison.strength, sampling,
-                                                         comparison.orders.size(), rows, context);
   comparison.measured = measure::measure_orders(scored, comparison.strength, comparison.orders,
-                                                measuring, {}, sampling);
+                                                context, {}, sampling);
 
   const std::vector<RowIndex>& order = comparison.orders[0];
   const measure::Measurement& measured = comparison.measured;
@@ -92,15 +113,18 @@ Coverage measure_coverage(const Suite& suite, const CoverageOptions& options,
     coverage.strengths.push_back(figures);
     ++at;
   }
+  if (!options.strength && scored.stated_strength().value_or(0) <= 0) {
+    add_first_gap(scored, order, coverage, context);
+  }
   if (options.faults != nullptr) coverage.faults = measure::detect_faults(*options.faults, order);
   coverage.meets_minimum = meets(coverage, minimum);
   if (options.report) {
     if (options.minimum) comparison.gate = {minimum, coverage.meets_minimum};
     if (!comparison.whole && !measured.is_sampled()) {
-      const ordering::SuiteShare share(scored, comparison.strength, {}, measuring);
-      comparison.cut = report::measure_cut(suite, scored, order, {}, &share, measuring);
+      const ordering::SuiteShare share(scored, comparison.strength, {}, context);
+      comparison.cut = report::measure_cut(suite, scored, order, {}, &share, context);
     }
-    coverage.report = report::order_report("Coverage", suite, scored, comparison, measuring);
+    coverage.report = report::order_report("Coverage", suite, scored, comparison, context);
   }
   return coverage;
 }

@@ -67,9 +67,9 @@ SampledAnnotations intervals_of(const measure::Measurement& measured,
   return sampled;
 }
 
-Annotations annotate(const Finished& finished, const Ordering& ordering,
+Annotations annotate(const Inputs& inputs, const AllShards& ordering,
                      const report::Comparison& comparison) {
-  const auto& [suite, scored, options, request, share, context] = finished;
+  const auto& [suite, options, context, scored, request, share] = inputs;
   Annotations annotations;
   const std::vector<RowIndex>& order = ordering.order;
   annotations.wasd.reserve(order.size());
@@ -79,7 +79,7 @@ Annotations annotate(const Finished& finished, const Ordering& ordering,
   const measure::Measurement* highest = &measured;
   // Each row's WASD is at the strength in force when it was chosen; UVCDs go up to the last.
   for (std::size_t raise = 0; raise <= ordering.raises.size(); ++raise) {
-    const int strength = ordering.strength + static_cast<int>(raise);
+    const int strength = comparison.strength + static_cast<int>(raise);
     const std::size_t end = raise < ordering.raises.size() ? ordering.raises[raise] : order.size();
     if (raise > 0) {
       const std::vector<RowIndex> prefix(order.begin(), order.begin() + std::ptrdiff_t(end));
@@ -110,35 +110,59 @@ Annotations annotate(const Finished& finished, const Ordering& ordering,
   return annotations;
 }
 
-bool can_afford_a_whole_pass(const Finished& finished, int strength) {
-  if (strength == 0 ||
-      measure::is_estimated(finished.scored, finished.scored.required_layers(strength),
-                            finished.request.conditions.sampling)) {
-    return false;
-  }
-  if (finished.options.report) return true;
-  std::uint64_t sets = 0;
-  for (const engine::Layer& layer : finished.scored.required_layers(strength)) {
-    sets = base::saturating_add(sets, engine::count_sets(layer));
-  }
-  return base::saturating_multiply(sets, finished.scored.size()) <=
-         (finished.options.summary ? kMostProbesForASummary : kMostProbesForACut);
+/// Keeps the figures of the rows in `shard`, which follow each other as they do in `whole`.
+void keep_shard(Annotations& figures, std::span<const RowIndex> whole,
+                std::span<const RowIndex> shard) {
+  const auto keep = [&](auto& items, std::size_t per_row) {
+    if (items.empty()) return;
+    std::size_t kept = 0;
+    for (std::size_t at = 0; at < whole.size() && kept < shard.size(); ++at) {
+      if (whole[at] != shard[kept]) continue;
+      for (std::size_t part = 0; part < per_row; ++part) {
+        items[kept * per_row + part] = items[at * per_row + part];
+      }
+      ++kept;
+    }
+    items.resize(kept * per_row);
+  };
+  keep(figures.uvcds, figures.strengths);
+  keep(figures.wasd, 1);
+  keep(figures.coverage, 1);
+  if (!figures.sampled) return;
+  keep(figures.sampled->uvcds, figures.strengths);
+  keep(figures.sampled->wasd, 1);
+  keep(figures.sampled->coverage, 1);
 }
 
-Cut cut_of(const Finished& finished, const Ordering& ordering, std::span<const RowIndex> done) {
-  std::optional<SuiteShare> own;
-  if (!finished.share && can_afford_a_whole_pass(finished, ordering.strength)) {
-    own.emplace(finished.scored, ordering.strength, finished.options.done, finished.context);
+bool can_afford_a_whole_pass(const Inputs& inputs, int strength) {
+  if (strength == 0 || measure::is_estimated(inputs.scored, inputs.scored.required_layers(strength),
+                                             inputs.request.conditions.sampling)) {
+    return false;
   }
-  const std::optional<SuiteShare>& share = finished.share ? finished.share : own;
-  return report::measure_cut(finished.suite, finished.scored, ordering.order, done,
-                             share ? &*share : nullptr, finished.context);
+  if (inputs.options.report) return true;
+  std::uint64_t sets = 0;
+  for (const engine::Layer& layer : inputs.scored.required_layers(strength)) {
+    sets = base::saturating_add(sets, engine::count_sets(layer));
+  }
+  return base::saturating_multiply(sets, inputs.scored.size()) <=
+         (inputs.options.summary ? kMostProbesForASummary : kMostProbesForACut);
+}
+
+Cut cut_of(const Inputs& inputs, int strength, std::span<const RowIndex> order,
+           std::span<const RowIndex> done) {
+  std::optional<SuiteShare> own;
+  if (!inputs.share && can_afford_a_whole_pass(inputs, strength)) {
+    own.emplace(inputs.scored, strength, inputs.options.done, inputs.context);
+  }
+  const std::optional<SuiteShare>& share = inputs.share ? inputs.share : own;
+  return report::measure_cut(inputs.suite, inputs.scored, order, done, share ? &*share : nullptr,
+                             inputs.context);
 }
 
 /// Per strength. Empty if the suite is too large to be measured whole.
-std::vector<std::uint64_t> count_in_suite(const Finished& finished,
+std::vector<std::uint64_t> count_in_suite(const Inputs& inputs,
                                           const report::Comparison& comparison) {
-  const measure::ScoredSuite& scored = finished.scored;
+  const measure::ScoredSuite& scored = inputs.scored;
   std::vector<std::uint64_t> counts;
   if (!comparison.whole && !(comparison.cut && comparison.cut->share)) return counts;
   const measure::Measurement& measured = comparison.measured;
@@ -148,25 +172,26 @@ std::vector<std::uint64_t> count_in_suite(const Finished& finished,
                          ? held
                          : measure::count_covered(scored, layer,
                                                   measure::original_order(scored.rows().size()),
-                                                  finished.context));
+                                                  inputs.context));
   }
   return counts;
 }
 
 }  // namespace
 
-void add_figures(const Finished& finished, Ordering& ordering) {
-  const auto& [suite, scored, options, request, share, context] = finished;
+void add_figures(const Inputs& inputs, Ordering& ordering) {
+  const auto& [suite, options, context, scored, request, share] = inputs;
   const std::vector<RowIndex> done = all_done(scored, options.done);
+  const AllShards all = ordering.all_shards.value_or(AllShards{ordering.order, ordering.raises});
   const bool compared = options.summary || options.report;
-  report::Comparison comparison{
-      .whole = ordering.order.size() + options.done.size() == scored.size(),
-      .strength = ordering.strength,
-      .done = done,
-      .table = options.table,
-      .shards = options.shard.count};
+  report::Comparison comparison{.whole = all.order.size() + options.done.size() == scored.size(),
+                                .strength = ordering.strength,
+                                .done = done,
+                                .table = options.table,
+                                .labels = options.report_columns,
+                                .shards = options.shard.count};
   if (!comparison.whole && (options.cut || compared)) {
-    comparison.cut = cut_of(finished, ordering, done);
+    comparison.cut = cut_of(inputs, ordering.strength, all.order, done);
     if (options.cut) ordering.cut = comparison.cut;
   }
   if (!compared && !options.annotations) return;
@@ -180,8 +205,8 @@ void add_figures(const Finished& finished, Ordering& ordering) {
     comparison.pricing = {request.meter(), request.suite_cost(), &options.cost_unit,
                           !options.switch_costs.empty()};
   }
-  const std::size_t limit = options.until ? ordering.order.size() : options.limit;
-  comparison.add("New order", ordering.order);
+  const std::size_t limit = options.until ? all.order.size() : options.limit;
+  comparison.add("New order", all.order);
   if (compared) {
     comparison.add(report::kGivenOrder,
                    as_run(measure::original_order(scored.size()), request, limit));
@@ -194,7 +219,7 @@ void add_figures(const Finished& finished, Ordering& ordering) {
   comparison.measured = measure::measure_orders(scored, ordering.strength, comparison.orders,
                                                 context, done, request.conditions.sampling);
   if (compared && !comparison.measured.is_sampled()) {
-    comparison.in_suite = count_in_suite(finished, comparison);
+    comparison.in_suite = count_in_suite(inputs, comparison);
   }
 
   // The ordering changes only once nothing more can be interrupted.
@@ -204,9 +229,12 @@ void add_figures(const Finished& finished, Ordering& ordering) {
   // The other orders make room for the annotations.
   comparison.orders.clear();
   comparison.measured.curves.resize(1);
-  if (options.annotations) ordering.annotations = annotate(finished, ordering, comparison);
-  ordering.report = std::move(page);
-  ordering.summary = std::move(summary);
+  if (options.annotations) {
+    ordering.annotations = annotate(inputs, all, comparison);
+    if (ordering.all_shards) keep_shard(ordering.annotations, all.order, ordering.order);
+  }
+  if (options.report) ordering.report = std::move(page);
+  if (options.summary) ordering.summary = std::move(summary);
 }
 
 }  // namespace tway::ordering

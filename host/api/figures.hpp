@@ -9,18 +9,18 @@
 
 namespace tway::ordering {
 
-/// What an order was made from.
-struct Finished {
+/// What an order is made from, checked. The references must outlive it.
+struct Inputs {
   const Suite& suite;
-  const measure::ScoredSuite& scored;
   const PrioritizeOptions& options;
-  const Request& request;
-  /// Set if the order had a goal.
-  const std::optional<SuiteShare>& share;
   const Context& context;
+  measure::ScoredSuite scored{suite, options.model, context, options.done_elsewhere};
+  Request request{suite, scored, options, context};
+  /// Kept if the order had a goal, since it takes a pass over the suite.
+  std::optional<SuiteShare> share{};
 };
 
 /// Measures a finished order for the cut, annotations, summary and report that were asked for.
-void add_figures(const Finished& finished, Ordering& ordering);
+void add_figures(const Inputs& inputs, Ordering& ordering);
 
 }  // namespace tway::ordering

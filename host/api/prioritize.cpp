@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -14,7 +15,6 @@
 #include "model/solver.hpp"
 #include "prioritize/batch.hpp"
 #include "prioritize/goal.hpp"
-#include "prioritize/memory.hpp"
 #include "prioritize/request.hpp"
 #include "prioritize/shards.hpp"
 #include "prioritize/weights.hpp"
@@ -26,11 +26,25 @@ namespace {
 
 constexpr std::size_t kExplainedRows = 5;
 
+/// Every row of a full matrix adds much at its own strength. A goal would need nearly all of them,
+/// and a budget would go to the cheapest, so these are for pairs.
+bool is_for_pairs(const ordering::Inputs& inputs) {
+  const ordering::Conditions& conditions = inputs.request.conditions;
+  const bool costs_differ =
+      std::ranges::adjacent_find(conditions.costs, std::not_equal_to{}) != conditions.costs.end();
+  return inputs.options.until || inputs.request.effort > 0 || !conditions.switches.empty() ||
+         (costs_differ && conditions.budget != ordering::kNoBudget);
+}
+
 /// A list of weights fixes the highest strength. That is the base, unless a group reaches it.
-int starting_strength(const measure::ScoredSuite& scored, const PrioritizeOptions& options,
-                      const Context& context) {
+int starting_strength(const ordering::Inputs& inputs) {
+  const auto& [suite, options, context, scored, request, share] = inputs;
   if (options.weights.kind != Weights::Kind::kList) {
-    return measure::choose_strength(scored, options.strength, context);
+    const int strength = measure::choose_strength(scored, options.strength, context);
+    const bool chosen = !options.strength && scored.stated_strength().value_or(0) <= 0;
+    return chosen && is_for_pairs(inputs) && measure::is_full_matrix(scored, strength)
+               ? std::min(strength, 2)
+               : strength;
   }
   const std::size_t listed = options.weights.list.size();
   int strength = static_cast<int>(std::clamp<std::size_t>(listed, 1, scored.columns().size()));
@@ -42,8 +56,8 @@ int starting_strength(const measure::ScoredSuite& scored, const PrioritizeOption
   return strength;
 }
 
-void note_invalid_rows(const Suite& suite, const measure::ScoredSuite& scored,
-                       const PrioritizeOptions& options, const Context& context) {
+void note_invalid_rows(const ordering::Inputs& inputs) {
+  const auto& [suite, options, context, scored, request, share] = inputs;
   const std::vector<RowIndex>& rows = scored.invalid_rows();
   if (rows.empty() || !context.on_note) return;
   model::Solver solver(*scored.model(), context.stop);
@@ -67,27 +81,10 @@ std::string_view rule_for_the_rest(const ordering::Request& request) {
   return request.variant.seed ? "at random" : "in the given order";
 }
 
-void note_stages(const ordering::Result& result, const ordering::Request& request,
-                 const Context& context) {
-  int strength = request.conditions.strength;
-  const std::string_view where = result.sampled ? " to the samples" : "";
-  for (const std::size_t position : result.raises) {
-    context.note(
-        fmt::format("from position {} on, no row adds anything{} at strength {}, so {} is used",
-                    position + 1, where, strength, strength + 1));
-    ++strength;
-  }
-  if (!result.idle_from) return;
-  context.note(fmt::format(
-      "from position {} on, no row adds anything{} at strength {}, so the rest follow {}",
-      *result.idle_from + 1, where, strength, rule_for_the_rest(request)));
-}
-
-/// `share` is set if the order has a goal.
-ordering::Result choose_rows(const measure::ScoredSuite& scored, const ordering::Request& request,
-                             std::optional<double> until,
-                             std::optional<ordering::SuiteShare>& share, const Context& context) {
+ordering::Result choose_rows(ordering::Inputs& inputs) {
+  auto& [suite, options, context, scored, request, share] = inputs;
   const ordering::Conditions& conditions = request.conditions;
+  const std::optional<double> until = options.until;
   if (!until && request.effort == 0) {
     return ordering::order_one(scored, conditions, request.variant, context);
   }
@@ -109,94 +106,88 @@ ordering::Result choose_rows(const measure::ScoredSuite& scored, const ordering:
   return result;
 }
 
-template <class Item>
-void keep_positions(std::vector<Item>& items, std::span<const std::size_t> positions,
-                    std::size_t per_row = 1) {
-  if (items.empty()) return;
-  std::size_t kept = 0;
-  for (const std::size_t position : positions) {
-    for (std::size_t at = 0; at < per_row; ++at) items[kept++] = items[position * per_row + at];
+void make_order(ordering::Inputs& inputs, Ordering& ordering) {
+  auto& [suite, options, context, scored, request, share] = inputs;
+  if (options.strategy != Strategy::kAsps && options.weights.kind != Weights::Kind::kEqual &&
+      !options.annotations) {
+    throw InputError(fmt::format("only asps weighs the strengths; leave out {} or {}",
+                                 base::option("weights"), base::option("strategy")));
   }
-  items.resize(kept);
-}
-
-void keep_shard(Ordering& ordering, const PrioritizeOptions& options,
-                const ordering::Request& request, const Context& context) {
-  const Shard& shard = options.shard;
-  const auto [positions, cost_of_all] =
-      ordering::deal_shard(ordering.order, shard, request.meter());
-  if (const auto in_one = request.meter().after(ordering.order).spent(); cost_of_all > in_one) {
-    context.note(fmt::format(
-        "{}each shard pays for its own switches, so together they cost {}, and not {}",
-        cost_of_all > request.conditions.budget ? "warning: over the budget: " : "",
-        format_cost(options.cost_unit, cost_of_all), format_cost(options.cost_unit, in_one)));
-  }
-  if (positions.empty()) {
-    context.note(fmt::format("shard {} of {} is empty, with only {} to deal", shard.number,
-                             shard.count, text::count_of(ordering.order.size(), "row")));
-  }
-  keep_positions(ordering.order, positions);
-  Annotations& figures = ordering.annotations;
-  keep_positions(figures.uvcds, positions, figures.strengths);
-  keep_positions(figures.wasd, positions);
-  keep_positions(figures.coverage, positions);
-  if (auto& sampled = figures.sampled) {
-    keep_positions(sampled->uvcds, positions, figures.strengths);
-    keep_positions(sampled->wasd, positions);
-    keep_positions(sampled->coverage, positions);
-  }
-  for (std::size_t& raise : ordering.raises) {
-    raise = std::ranges::lower_bound(positions, raise) - positions.begin();
-  }
-  std::erase(ordering.raises, positions.size());
-}
-
-void fill(Ordering& ordering, const Suite& suite, const measure::ScoredSuite& scored,
-          ordering::Request& request, const PrioritizeOptions& options, const Context& context) {
   const bool fixed = options.strength || options.weights.kind == Weights::Kind::kList;
-  const bool asked_for = options.annotations || options.report;
-  if (fixed || asked_for || options.until || request.effort > 0 ||
+  const bool measured = options.annotations || options.report;
+  if (fixed || measured || options.until || request.effort > 0 ||
       ordering::is_greedy(options.strategy)) {
-    ordering.strength = starting_strength(scored, options, context);
+    ordering.strength = starting_strength(inputs);
   }
   // Figures need every strength, which may be more than the strategy does.
-  if (asked_for) {
-    // A budget or a goal may leave few rows to measure.
-    const bool open_ended = request.conditions.budget != ordering::kNoBudget || options.until;
-    const std::size_t rows =
-        open_ended ? 0 : std::min(options.limit, scored.size() - options.done.size());
-    measure::require_measurable(
-        scored, ordering.strength, request.conditions.sampling,
-        ordering::context_to_measure(scored, options, ordering.strength, rows, 0, context));
+  if (measured) {
+    measure::require_measurable(scored, ordering.strength, request.conditions.sampling, context);
   }
   request.conditions.strength = ordering.strength;
   request.conditions.may_raise = !fixed;
 
-  const Context choosing = ordering::context_to_order(scored, request.conditions, context);
-  std::optional<ordering::SuiteShare> share;
-  ordering::Result result = choose_rows(scored, request, options.until, share, choosing);
+  ordering::Result result = choose_rows(inputs);
   if (!result.failure.empty() && result.order.empty()) throw ResourceError(result.failure);
-  note_stages(result, request, context);
+  if (result.idle_from) {
+    context.note(fmt::format(
+        "from position {} on, no row adds anything{} at strength {}, so the rest follow {}",
+        *result.idle_from + 1, result.sampled ? " to the samples" : "",
+        ordering.strength + result.raises.size(), rule_for_the_rest(request)));
+  }
   ordering.order = std::move(result.order);
   ordering.raises = std::move(result.raises);
   ordering.interrupted = result.interrupted;
   ordering.sampled = result.sampled;
   ordering.failure = base::spell_options(result.failure, context.spell_option);
+}
 
+void keep_shard(const ordering::Inputs& inputs, Ordering& ordering) {
+  const Shard& shard = inputs.options.shard;
+  const AllShards& all = ordering.all_shards.emplace(
+      AllShards{std::exchange(ordering.order, {}), std::exchange(ordering.raises, {})});
+  const std::vector<std::size_t> shards = ordering::deal_order(
+      all.order, shard.count, inputs.request.meter(), inputs.request.conditions.budget);
+  for (std::size_t at = 0; at < shards.size(); ++at) {
+    if (shards[at] != shard.number) continue;
+    const auto raised = std::ranges::upper_bound(all.raises, at) - all.raises.begin();
+    ordering.raises.resize(raised, ordering.order.size());
+    ordering.order.push_back(all.order[at]);
+  }
+  if (!ordering.order.empty()) return;
+  inputs.context.note(fmt::format("shard {} of {} is empty, with only {} to deal", shard.number,
+                                  shard.count, text::count_of(all.order.size(), "row")));
+}
+
+void describe_with(const ordering::Inputs& inputs, Ordering& ordering) {
+  const PrioritizeOptions& options = inputs.options;
+  const bool measured = options.annotations || options.report;
+  try {
+    if (ordering.strength == 0 && (measured || options.summary)) {
+      ordering.strength = starting_strength(inputs);
+    }
+    ordering::add_figures(inputs, ordering);
+  } catch (const ResourceError& error) {
+    if (measured) throw;
+    // An order is not thrown away for the sake of its summary.
+    inputs.context.note(fmt::format("no summary: {}", base::unspelled(error)));
+  }
+}
+
+void fill(ordering::Inputs& inputs, Ordering& ordering) {
+  ordering.invalid_rows = inputs.scored.invalid_rows();
+  note_invalid_rows(inputs);
+  make_order(inputs, ordering);
+  if (inputs.options.shard.count > 1) keep_shard(inputs, ordering);
+  const ordering::CostMeter paid = inputs.request.meter().after(ordering.order);
+  ordering.cost = paid.spent();
+  ordering.switches = paid.switches_made();
   if (ordering.interrupted) return;
   try {
-    if (ordering.strength == 0 && options.summary) {
-      ordering.strength = starting_strength(scored, options, context);
-    }
-    const Context measuring = ordering::context_to_measure(
-        scored, options, ordering.strength, ordering.order.size(), ordering.raises.size(), context);
-    ordering::add_figures({suite, scored, options, request, share, measuring}, ordering);
+    describe_with(inputs, ordering);
   } catch (const ResourceError& error) {
-    // An order is not thrown away for the sake of its summary.
-    if (!asked_for) return context.note(fmt::format("no summary: {}", base::unspelled(error)));
-    if (!ordering::keeps_rows_after_error(context)) throw;
+    if (!ordering::keeps_rows_after_error(inputs.context)) throw;
     ordering.interrupted = true;
-    ordering.failure = base::spell_options(base::unspelled(error), context.spell_option);
+    ordering.failure = base::spell_options(base::unspelled(error), inputs.context.spell_option);
   }
 }
 
@@ -205,29 +196,36 @@ void fill(Ordering& ordering, const Suite& suite, const measure::ScoredSuite& sc
 Ordering prioritize(const Suite& suite, const PrioritizeOptions& options, const Context& caller) {
   const Context context = api::with_backends(caller);
   Ordering ordering;
-  std::optional<measure::ScoredSuite> scored;
-  std::optional<ordering::Request> request;
   try {
-    check_suite(suite);
-    scored.emplace(suite, options.model, context, options.done_elsewhere);
-    request.emplace(suite, *scored, options, context);
-    ordering.invalid_rows = scored->invalid_rows();
-    note_invalid_rows(suite, *scored, options, context);
-    fill(ordering, suite, *scored, *request, options, context);
+    ordering::Inputs inputs{suite, options, context};
+    fill(inputs, ordering);
   } catch (const Interrupted&) {
     ordering.interrupted = true;
   }
-  if (!request) return ordering;
-  if (ordering.order.empty() && !ordering.interrupted && options.limit > 0 &&
-      request->conditions.budget != ordering::kNoBudget &&
-      options.done.size() < suite.rows.size()) {
-    context.note("warning: no row fits the budget");
-  }
-  if (options.shard.count > 1) keep_shard(ordering, options, *request, context);
-  const ordering::CostMeter paid = request->meter().after(ordering.order);
-  ordering.cost = paid.spent();
-  ordering.switches = paid.switches_made();
   return ordering;
+}
+
+void describe(Ordering& ordering, const Suite& suite, const PrioritizeOptions& options,
+              const Context& caller) {
+  // The notes on the inputs were made with the order.
+  Context context = api::with_backends(caller);
+  context.on_note = nullptr;
+  const ordering::Inputs inputs{suite, options, context};
+  context.on_note = caller.on_note;
+
+  const AllShards all = ordering.all_shards.value_or(AllShards{ordering.order, ordering.raises});
+  std::vector<RowIndex> rows = all.order;
+  rows.insert(rows.end(), options.done.begin(), options.done.end());
+  measure::require_distinct_rows(rows, inputs.scored.size(), "the order and the done rows");
+  if (!std::ranges::is_sorted(all.raises) ||
+      (!all.raises.empty() && all.raises.back() > all.order.size())) {
+    throw InputError("the raises of the strength are not rising positions in the order");
+  }
+  if (ordering.strength != 0) {
+    const int last = ordering.strength + static_cast<int>(all.raises.size());
+    measure::choose_strength(inputs.scored, ordering.strength < 0 ? 0 : last, context);
+  }
+  describe_with(inputs, ordering);
 }
 
 }  // namespace tway

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/choice.hpp"
 #include "engine/space.hpp"
 #include "tway/context.hpp"
 #include "tway/errors.hpp"
@@ -15,41 +16,47 @@
 
 namespace tway::engine {
 
-/// The sum over the layers of weight times UVCD. Callers keep every possible score below 2^63.
-using Score = std::uint64_t;
-/// Fixed point, in whatever unit the caller chose.
-using Cost = std::uint64_t;
-
-/// Whether a has strictly more score per cost than b. Rows that cost nothing come first.
-inline bool gains_more(Score a, Cost cost_a, Score b, Cost cost_b) {
-  if (a == 0 || b == 0 || cost_a == cost_b) return a > b;
-  return __uint128_t{a} * cost_b > __uint128_t{b} * cost_a;
-}
-
 /// One UVCD (uncovered value combinations distance) per row and layer, row after row.
 using Uvcds = std::vector<std::uint64_t>;
 
 /// One greedy run. It covers `chosen` in order, then picks the best candidate again and again,
 /// until `limit` picks are made or no candidate that fits the budget has a score above zero.
 /// With no candidates it only measures `chosen`.
+///
+/// The rule of a step, which every back end follows exactly:
+///
+/// 1. A candidate costs its own cost plus `switches.cost_of` it, and fits if that is at most the
+///    budget.
+/// 2. Among those that fit, the best has the highest score times priority per cost, as `gains_more`
+///    compares them. Ties go to the earliest in `candidates`.
+/// 3. The pick's cost comes off the budget, unless that is kNoBudget, and `switches.run` puts its
+///    values in force. The chosen rows do neither.
 struct Phase {
   /// The worth of one uncovered combination of each layer. A layer of weight 0 is only measured.
   /// May be empty if there are no candidates.
   std::vector<Score> weights{};
   std::vector<RowIndex> chosen{};
-  /// Ties go to the earliest in this list.
   std::vector<RowIndex> candidates{};
   std::size_t limit = std::numeric_limits<std::size_t>::max();
-  /// Empty, or one per row of the suite. The best candidate then has the highest score per cost.
-  /// Those of cost 0 come before all others, the highest score first.
+  /// Each is empty, or has one per row of the suite. Left empty, costs are 0 and priorities 1.
   std::span<const Cost> costs{};
-  /// What the picks may cost together; `chosen` is free.
-  Cost budget = std::numeric_limits<Cost>::max();
+  std::span<const std::uint64_t> priorities{};
+  /// As they stand before the first pick.
+  Switches switches{};
+  /// What the picks may cost together.
+  Cost budget = kNoBudget;
   /// A hint that the loop will call Scorer::scores at every step.
   bool reads_all_scores = false;
 
   [[nodiscard]] bool only_measures() const { return candidates.empty() || limit == 0; }
+  /// The row's own cost, and its cost with the switches as they stand now.
   [[nodiscard]] Cost cost_of(RowIndex row) const { return costs.empty() ? 0 : costs[row]; }
+  [[nodiscard]] Cost cost_of(RowIndex row, const Switches& now) const {
+    return base::saturating_add(cost_of(row), now.cost_of(row));
+  }
+  [[nodiscard]] Offer offer(RowIndex row, Score score, const Switches& now) const {
+    return {score, cost_of(row, now), priorities.empty() ? 1 : priorities[row]};
+  }
 };
 
 struct PhaseResult {
@@ -79,7 +86,7 @@ struct Bid {
 };
 
 /// A phase's candidates with their scores kept current, for a loop on the host to drive. A
-/// candidate is out once it is covered or dropped, or costs more than the phase's budget or one
+/// candidate is out once it is covered, or its own cost is more than the phase's budget or one
 /// given to `best`. After a stop every call may throw Interrupted.
 class Scorer {
  public:
@@ -88,11 +95,10 @@ class Scorer {
   virtual Bid best(Cost budget) = 0;
   /// One for each of the phase's candidates, in their order: 0 for those that are out.
   virtual std::vector<Score> scores() = 0;
-  /// Marks any row of the suite, and gives its UVCDs, which last until the next call. Unless it is
-  /// a candidate that is still in, they may read 0 in a layer to which no such candidate can add.
+  /// Marks any row of the suite, puts its switched values in force, and gives its UVCDs, which last
+  /// until the next call. Unless it is a candidate that is still in, they may read 0 in a layer to
+  /// which no such candidate can add.
   virtual std::span<const std::uint64_t> cover(RowIndex row) = 0;
-  /// Puts a candidate out without covering it.
-  virtual void drop(RowIndex row) = 0;
 };
 
 /// Bitmaps that outlive a call, for jobs that make their rows as they go.

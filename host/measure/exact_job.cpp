@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/machine.hpp"
 #include "base/messages.hpp"
 #include "engine/engine.hpp"
 #include "measure/set_drawer.hpp"
@@ -77,10 +78,13 @@ std::vector<Curves> exact_curves(const engine::Space& space, const Rows& rows,
   std::vector<engine::Phase> phases(orders.size());
   for (std::size_t at = 0; at < orders.size(); ++at) phases[at].chosen = std::move(orders[at]);
   const std::size_t layers = space.layers.size();
+  std::uint64_t counts = 0;
+  for (const engine::Phase& phase : phases) counts += phase.chosen.size() * layers;
+  base::require_memory(counts * sizeof(std::uint64_t), "keeping a count for each row and strength",
+                       "measure fewer rows, or raise " + base::option("max_memory"), context);
   std::vector<Curves> all;
   for (engine::PhaseResult& result : engine::run_phases(space, rows, phases, context)) {
-    if (!result.failure.empty()) throw ResourceError(result.failure);
-    if (result.interrupted) throw Interrupted();
+    engine::require_whole(result);
     const engine::Uvcds uvcds = std::move(result.uvcds);
     const std::size_t size = uvcds.size() / layers;
     Curves& curves = all.emplace_back(layers);

@@ -49,9 +49,6 @@ ScoredSuite::ScoredSuite(const Suite& suite, const Model* model, const Context& 
                                more.invalid.size()));
     }
   }
-  if (!model->submodels.empty()) {
-    context.note("each sub-model counts as a group of its strength, not as one compound value");
-  }
   adopt_model(own.invalid);
 }
 

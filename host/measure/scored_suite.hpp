@@ -84,6 +84,9 @@ class ScoredSuite {
 /// `asked` if it is given and valid, else the stated strength, else the highest covered fully.
 int choose_strength(const ScoredSuite& scored, std::optional<int> asked, const Context& context);
 
+/// Whether the suite holds nearly every row that there can be, given the strength that it covers.
+bool is_full_matrix(const ScoredSuite& scored, int strength);
+
 /// Whether a strength above 2 is small enough to be chosen unasked.
 bool may_choose(const ScoredSuite& scored, int strength);
 

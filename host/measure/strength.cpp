@@ -90,6 +90,16 @@ bool may_choose(const ScoredSuite& scored, int strength) {
          engine::count_combinations(space.layers[0], space.value_counts) <= kMostCombinations;
 }
 
+bool is_full_matrix(const ScoredSuite& scored, int strength) {
+  std::uint64_t possible = 1;
+  int varied = 0;
+  for (const Column column : scored.columns()) {
+    possible = base::saturating_multiply(possible, std::max(scored.value_counts()[column], 1U));
+    varied += scored.value_counts()[column] > 1 ? 1 : 0;
+  }
+  return strength >= std::min(varied, kHighestAutomatic) || scored.size() > possible / 2;
+}
+
 int choose_strength(const ScoredSuite& scored, std::optional<int> asked, const Context& context) {
   const int width = static_cast<int>(scored.columns().size());
   if (asked && *asked < 1) {

@@ -95,7 +95,7 @@ class SetSearch {
     return costs_.empty() ? 1 : costs_[row];
   }
   [[nodiscard]] bool is_worth_more(RowIndex a, RowIndex b) const {
-    return engine::gains_more(ledger_.stake(a), cost_of(a), ledger_.stake(b), cost_of(b));
+    return engine::gains_more({ledger_.stake(a), cost_of(a)}, {ledger_.stake(b), cost_of(b)});
   }
   std::uint64_t end_of_tabu() { return step_ + 1 + random_.below(kLongestTabu); }
 

@@ -14,13 +14,7 @@
 
 namespace tway::ordering {
 
-inline constexpr engine::Cost kNoBudget = std::numeric_limits<engine::Cost>::max();
-
-/// What a change of value costs in a column of ScoredSuite::cells.
-struct Switch {
-  Column column = 0;
-  engine::Cost cost = 0;
-};
+using engine::kNoBudget;
 
 /// What all orders of a batch have in common.
 struct Conditions {
@@ -34,8 +28,8 @@ struct Conditions {
   std::span<const RowIndex> first{};
   /// Empty, or one per row, from `whole_priorities`. Only ASPS, ICBP and inCTPri read them.
   std::span<const std::uint64_t> priorities{};
-  /// These need `costs`.
-  std::span<const Switch> switches{};
+  /// With nothing in force. These need `costs`.
+  engine::Switches switches{};
   /// Rows that are neither covered nor to be chosen.
   std::span<const RowIndex> excluded{};
   measure::Sampling sampling{};
@@ -48,10 +42,10 @@ struct Variant {
   std::optional<std::uint64_t> seed{};
 };
 
-/// Whether the strategy scores combinations, and so needs a strength.
 /// A named GPU never falls back, so its errors end a job as a stop does, with the rows so far.
 inline bool keeps_rows_after_error(const Context& context) { return context.backend == "cuda"; }
 
+/// Whether the strategy scores combinations, and so needs a strength.
 inline bool is_greedy(Strategy strategy) {
   return strategy == Strategy::kAsps || strategy == Strategy::kIcbp ||
          strategy == Strategy::kInctpri;

@@ -42,7 +42,7 @@ Result order_until(const measure::ScoredSuite& scored, const Conditions& conditi
 /// The rows outside a set. Where the set leaves room, it takes rows of `spare` first.
 std::vector<RowIndex> rows_outside(const measure::ScoredSuite& scored, const Conditions& conditions,
                                    std::span<const RowIndex> set, std::span<const RowIndex> spare) {
-  const CostMeter unused(scored.cells(), conditions.costs, {});
+  const CostMeter unused(conditions.costs, {});
   const engine::Cost budget =
       conditions.budget != kNoBudget ? conditions.budget : unused.after(spare).spent();
   CostMeter meter = unused.after(set);

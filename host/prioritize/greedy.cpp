@@ -14,7 +14,6 @@
 #include "engine/engine.hpp"
 #include "measure/exact_job.hpp"
 #include "prioritize/sampling.hpp"
-#include "prioritize/steered.hpp"
 #include "prioritize/weights.hpp"
 
 namespace tway::ordering {
@@ -87,7 +86,7 @@ class Rounds {
       phases.reserve(group.size());
       for (Runner* runner : group)
         phases.push_back(phase_for(*runner, exact_scores(take_stage(*runner), scoring.layers)));
-      run(scoring.space, scored_.rows(), std::move(phases), group);
+      run(scoring.space, scored_.rows(), phases, group);
     }
     return !alike.empty();
   }
@@ -167,6 +166,8 @@ class Rounds {
             .candidates = raised ? without_duplicates(sequence) : sequence.remaining(),
             .limit = sequence.room(),
             .costs = costs_,
+            .priorities = priorities_,
+            .switches = sequence.switches(),
             .budget = sequence.budget()};
   }
 
@@ -181,15 +182,8 @@ class Rounds {
   }
 
   /// One phase for each runner.
-  void run(const engine::Space& space, const Rows& rows, std::vector<engine::Phase> phases,
+  void run(const engine::Space& space, const Rows& rows, const std::vector<engine::Phase>& phases,
            std::span<Runner* const> group) {
-    if (needs_steering(conditions_)) {
-      for (std::size_t at = 0; at < group.size(); ++at) {
-        pick_steered(space, rows, std::move(phases[at]), conditions_.priorities,
-                     *group[at]->sequence, context_);
-      }
-      return;
-    }
     std::vector<engine::PhaseResult> results;
     try {
       results = engine::run_phases(space, rows, phases, context_);
@@ -204,17 +198,18 @@ class Rounds {
     }
   }
 
-  /// The engine wants a cost for the rows done elsewhere too.
-  [[nodiscard]] std::vector<engine::Cost> padded_costs() const {
-    std::vector<engine::Cost> costs(conditions_.costs.begin(), conditions_.costs.end());
-    if (!costs.empty()) costs.resize(scored_.rows().size());
-    return costs;
+  /// The engine wants a figure for the rows done elsewhere too.
+  [[nodiscard]] std::vector<std::uint64_t> padded(std::span<const std::uint64_t> by_row) const {
+    std::vector<std::uint64_t> figures(by_row.begin(), by_row.end());
+    if (!figures.empty()) figures.resize(scored_.rows().size(), 1);
+    return figures;
   }
 
   const measure::ScoredSuite& scored_;
   const Conditions& conditions_;
   const Context& context_;
-  std::vector<engine::Cost> costs_ = padded_costs();
+  std::vector<engine::Cost> costs_ = padded(conditions_.costs);
+  std::vector<std::uint64_t> priorities_ = padded(conditions_.priorities);
   std::map<Shape, StageSpace> spaces_;
   std::vector<RowIndex> originals_;
 };

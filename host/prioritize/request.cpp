@@ -48,6 +48,10 @@ void check_rows(std::size_t rows, const PrioritizeOptions& options) {
     throw InputError(
         fmt::format("the table has {} rows, and the suite {}", options.table->size(), rows));
   }
+  for (const Column column : options.report_columns) {
+    if (options.table != nullptr && column < options.table->names().size()) continue;
+    throw InputError(fmt::format("the table has no column {} for the report", column + 1));
+  }
   if (options.cost_unit.scale == 0) throw InputError("the scale of the costs' unit is 0");
   if (options.budget && rows > 0 && options.costs.empty() && options.switch_costs.empty()) {
     throw InputError("a budget needs costs: name a cost column");
@@ -64,59 +68,58 @@ Request::Request(const Suite& suite, const measure::ScoredSuite& scored,
                  const PrioritizeOptions& options, const Context& context)
     : conditions{.limit = options.limit, .done = options.done, .first = options.first},
       variant{options.strategy, options.weights, options.seed},
-      effort(options.effort),
-      cells_(scored.cells()) {
+      effort(options.effort) {
   check_ranges(options);
   conditions.sampling = measure::offer_sampling(options.sample, options.seed.value_or(0));
   check_rows(scored.size(), options);
+  adopt_switches(scored, options);
   adopt_costs(scored, options);
-  check_first_rows();
+  check_budget(scored, options);
   priorities_ = combine_priorities(suite, options, context);
-
-  if (options.strategy != Strategy::kAsps && options.weights.kind != Weights::Kind::kEqual) {
-    context.note("only the asps strategy weighs the strengths");
-  }
-  if (is_greedy(options.strategy)) {
-    conditions.priorities = priorities_;
-  } else {
-    if (options.sample && !options.annotations && !options.report && !options.summary) {
-      context.note("only asps, icbp and inctpri score samples");
-    }
-    if (!priorities_.empty()) context.note("only asps, icbp and inctpri follow priorities");
-    if (!switches_.empty())
-      context.note("only asps, icbp and inctpri avoid switches; this strategy just pays for them");
+  conditions.priorities = priorities_;
+  if (!priorities_.empty() && !is_greedy(options.strategy)) {
+    throw InputError(fmt::format("only asps, icbp and inctpri follow priorities; choose one as {}",
+                                 base::option("strategy")));
   }
 
-  if (effort == 0) return;
   const bool has_budget = conditions.budget != kNoBudget;
-  if (has_budget && !switches_.empty()) {
+  // There is no better set of rows than all of them.
+  if (!has_budget && !options.until && options.limit >= scored.size() - options.done.size()) {
+    effort = 0;
+  }
+  if (effort > 0 && has_budget && !conditions.switches.empty()) {
     throw InputError(fmt::format(
         "{} chooses rows before their order is known, so it cannot keep switching costs within a "
-        "budget",
+        "budget; leave it out",
         base::option("effort")));
   }
-  if (!has_budget && !options.until && options.limit >= scored.size() - options.done.size()) {
-    context.note(fmt::format("{} does nothing unless {}, {} or {} leaves rows out",
-                             base::option("effort"), base::option("limit"), base::option("budget"),
-                             base::option("until")));
-    effort = 0;
-  } else if (!conditions.priorities.empty()) {
-    context.note(fmt::format("{} chooses rows by coverage alone; priorities then order them",
-                             base::option("effort")));
+  if (effort > 0 && !priorities_.empty()) {
+    throw InputError(fmt::format(
+        "{} chooses rows by coverage alone, so it would drop those of high priority; leave it out",
+        base::option("effort")));
   }
 }
 
-void Request::adopt_costs(const measure::ScoredSuite& scored, const PrioritizeOptions& options) {
+void Request::adopt_switches(const measure::ScoredSuite& scored, const PrioritizeOptions& options) {
+  std::vector<Column> columns;
   for (const SwitchCost& each : options.switch_costs) {
     const Column column = find_name(scored.names(), each.parameter, "parameter");
-    if (std::ranges::count(switches_, column, &Switch::column) > 0) {
+    if (std::ranges::count(columns, column) > 0) {
       throw InputError(fmt::format("{} has two switching costs", text::quote(each.parameter)));
     }
-    switches_.push_back({column, each.cost});
+    columns.push_back(column);
+    conditions.switches.costs.push_back(each.cost);
+    conditions.switches.in_force.push_back(kUnset);
   }
-  conditions.switches = switches_;
+  for (std::size_t row = 0, end = scored.cells().size(); row < end; ++row) {
+    for (const Column column : columns) switched_values_.push_back(scored.cells()[row][column]);
+  }
+  conditions.switches.values = switched_values_;
+}
+
+void Request::adopt_costs(const measure::ScoredSuite& scored, const PrioritizeOptions& options) {
   conditions.costs = options.costs;
-  if (options.costs.empty() && (!switches_.empty() || options.budget_percent)) {
+  if (options.costs.empty() && (!conditions.switches.empty() || options.budget_percent)) {
     unit_costs_.assign(scored.size(), 1);
     conditions.costs = unit_costs_;
   }
@@ -130,8 +133,24 @@ void Request::adopt_costs(const measure::ScoredSuite& scored, const PrioritizeOp
   }
 }
 
-void Request::check_first_rows() const {
+void Request::check_budget(const measure::ScoredSuite& scored,
+                           const PrioritizeOptions& options) const {
+  if (conditions.budget == kNoBudget || conditions.limit == 0) return;
   CostMeter paid = meter();
+  std::vector<bool> done(scored.size());
+  for (const RowIndex row : conditions.done) done[row] = true;
+  std::optional<engine::Cost> least;
+  for (RowIndex row = 0; row < done.size(); ++row) {
+    if (done[row] || !scored.is_valid(row)) continue;
+    least = std::min(least.value_or(kNoBudget), paid.cost_of(row));
+  }
+  // A job that ran nothing would pass for one that found no fault.
+  if (conditions.first.empty() && least > conditions.budget) {
+    throw InputError(fmt::format("no row fits the budget of {}: the cheapest costs {}; raise {}",
+                                 format_cost(options.cost_unit, conditions.budget),
+                                 format_cost(options.cost_unit, least.value_or(0)),
+                                 base::option("budget")));
+  }
   for (std::size_t at = 0; at < std::min(conditions.first.size(), conditions.limit); ++at) {
     if (!paid.fits(conditions.first[at], conditions.budget)) {
       throw InputError(fmt::format(

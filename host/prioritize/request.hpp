@@ -13,7 +13,7 @@ namespace tway::ordering {
 /// A caller's options, checked and in whole numbers. The arguments must outlive it.
 class Request {
  public:
-  /// Throws InputError, and notes the options that can have no effect.
+  /// Throws InputError.
   Request(const Suite& suite, const measure::ScoredSuite& scored, const PrioritizeOptions& options,
           const Context& context);
   Request(const Request&) = delete;
@@ -26,17 +26,17 @@ class Request {
   int effort = 0;
 
   /// On which nothing is spent yet.
-  [[nodiscard]] CostMeter meter() const { return {cells_, conditions.costs, conditions.switches}; }
+  [[nodiscard]] CostMeter meter() const { return {conditions.costs, conditions.switches}; }
   /// Of all rows, switches aside.
   [[nodiscard]] engine::Cost suite_cost() const { return suite_cost_; }
 
  private:
   void adopt_costs(const measure::ScoredSuite& scored, const PrioritizeOptions& options);
-  void check_first_rows() const;
+  void adopt_switches(const measure::ScoredSuite& scored, const PrioritizeOptions& options);
+  void check_budget(const measure::ScoredSuite& scored, const PrioritizeOptions& options) const;
 
-  const Rows& cells_;
   std::vector<engine::Cost> unit_costs_;
-  std::vector<Switch> switches_;
+  std::vector<Value> switched_values_;
   std::vector<std::uint64_t> priorities_;
   engine::Cost suite_cost_ = 0;
 };

@@ -15,7 +15,7 @@ Sequence::Sequence(const measure::ScoredSuite& scored, const Conditions& conditi
                    std::vector<RowIndex> ties)
     : scored_(&scored),
       conditions_(&conditions),
-      meter_(scored.cells(), conditions.costs, conditions.switches),
+      meter_(conditions.costs, conditions.switches),
       taken_(scored.size()),
       remaining_(std::move(ties)) {
   for (const RowIndex row : conditions.done) taken_[row] = true;
@@ -26,10 +26,6 @@ Sequence::Sequence(const measure::ScoredSuite& scored, const Conditions& conditi
     if (!scored.is_valid(row)) invalid_.push_back(row);
   }
   std::erase_if(remaining_, [&](RowIndex row) { return !scored.is_valid(row); });
-}
-
-engine::Cost Sequence::budget() const {
-  return conditions_->budget == kNoBudget ? kNoBudget : conditions_->budget - meter_.spent();
 }
 
 std::vector<RowIndex> Sequence::chosen() const {
@@ -67,10 +63,7 @@ void Sequence::take_the_rest_in_groups(const Context& context) {
   std::map<std::vector<Value>, std::size_t> places;
   std::vector<Value> values;
   for (const RowIndex row : remaining()) {
-    values.clear();
-    for (const Switch& each : conditions_->switches) {
-      values.push_back(scored_->cells()[row][each.column]);
-    }
+    values.assign(switches().of(row).begin(), switches().of(row).end());
     const auto [place, is_new] = places.try_emplace(values, groups.size());
     if (is_new) groups.emplace_back();
     groups[place->second].push_back(row);
@@ -79,7 +72,7 @@ void Sequence::take_the_rest_in_groups(const Context& context) {
     result.interrupted = context.stop.stop_requested();
     if (result.interrupted) return;
     const auto next = std::ranges::min_element(
-        groups, {}, [&](const auto& group) { return meter_.switching_cost(group.front()); });
+        groups, {}, [&](const auto& group) { return switches().cost_of(group.front()); });
     take_those_that_fit(*next);
     groups.erase(next);
   }

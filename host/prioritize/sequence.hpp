@@ -20,10 +20,11 @@ class Sequence {
   [[nodiscard]] std::size_t size() const { return result.order.size(); }
   /// How many more rows the limit allows.
   [[nodiscard]] std::size_t room() const { return conditions_->limit - size(); }
-  /// What is left of it.
-  [[nodiscard]] engine::Cost budget() const;
-  /// If the row came next.
-  [[nodiscard]] engine::Cost cost_of(RowIndex row) const { return meter_.cost_of(row); }
+  /// What is left of the budget.
+  [[nodiscard]] engine::Cost budget() const {
+    return engine::after_paying(conditions_->budget, meter_.spent());
+  }
+  [[nodiscard]] const engine::Switches& switches() const { return meter_.switches(); }
   [[nodiscard]] bool fits(RowIndex row) const { return meter_.fits(row, conditions_->budget); }
   /// The valid rows that are covered: those done, here or elsewhere, and those in the order.
   [[nodiscard]] std::vector<RowIndex> chosen() const;

@@ -8,15 +8,9 @@
 
 namespace tway::ordering {
 
-struct DealtShard {
-  /// Of the shard's rows in the order, rising.
-  std::vector<std::size_t> positions{};
-  engine::Cost cost_of_all = 0;
-};
-
-/// Each row in turn goes to the shard that has
-/// cost least so far (Graham's list scheduling), so no two differ by more than the dearest row, and
-/// each starts with rows that add much. Every shard pays for its own switches.
-DealtShard deal_shard(std::span<const RowIndex> order, const Shard& shard, const CostMeter& unused);
+/// The shard of each row of the order, from 1. A shard runs its rows in that order and pays for its
+/// own switches. If the order keeps the budget, so do all shards together.
+std::vector<std::size_t> deal_order(std::span<const RowIndex> order, std::size_t count,
+                                    const CostMeter& unused, engine::Cost budget);
 
 }  // namespace tway::ordering

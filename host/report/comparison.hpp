@@ -49,8 +49,9 @@ struct Comparison {
   /// all that there is to cover.
   std::vector<std::uint64_t> in_suite{};
   std::optional<Cut> cut{};
-  /// The suite's file, if there is one.
+  /// The suite's file, if there is one, and which of its columns to show before the parameters.
   const tway::Table* table = nullptr;
+  std::span<const Column> labels{};
   std::size_t shards = 1;
 
   void add(std::string name, std::vector<RowIndex> order) {

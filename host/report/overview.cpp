@@ -47,8 +47,10 @@ void add_gate(Page& page, const Gate& gate, std::string_view covered) {
 }
 
 std::vector<std::string> shown_columns(const Material& material) {
-  if (material.comparison.table != nullptr) return material.comparison.table->names();
   std::vector<std::string> names;
+  for (const Column column : material.comparison.labels) {
+    names.push_back(material.comparison.table->names()[column]);
+  }
   for (Column column = 0; column < material.suite.rows.width(); ++column) {
     const std::vector<Parameter>& parameters = material.suite.parameters;
     names.push_back(parameters.empty() ? fmt::format("p{}", column + 1) : parameters[column].name);
@@ -57,13 +59,16 @@ std::vector<std::string> shown_columns(const Material& material) {
 }
 
 std::vector<std::string> shown_cells(const Material& material, RowIndex row) {
-  if (material.comparison.table != nullptr) return material.comparison.table->row(row);
   const Suite& suite = material.suite;
   std::vector<std::string> cells;
-  for (const Value cell : suite.rows[row]) {
+  for (const Column column : material.comparison.labels) {
+    cells.push_back(material.comparison.table->row(row)[column]);
+  }
+  for (Column column = 0; column < suite.rows.width(); ++column) {
+    const Value cell = suite.rows[row][column];
     cells.push_back(cell == kUnset             ? "*"
                     : suite.parameters.empty() ? std::to_string(cell)
-                                               : suite.parameters[cells.size()].values[cell]);
+                                               : suite.parameters[column].values[cell]);
   }
   return cells;
 }

@@ -61,6 +61,8 @@ engine::Phase random_phase(const Job& job, Random& random) {
 engine::Phase Job::phase_with_costs() const {
   engine::Phase whole = phase;
   whole.costs = costs;
+  whole.priorities = priorities;
+  whole.switches.values = switched_values;
   return whole;
 }
 
@@ -109,13 +111,36 @@ Job random_job(std::uint64_t seed) {
     job.rows.push_back(std::vector(row.begin(), row.end()));
   }
   job.phase = random_phase(job, random);
-  if (random.below(3) == 0) {
-    const std::uint64_t unit = random.below(3) == 0 ? std::uint64_t{1} << 50 : 1;
+  if (random.below(2) == 0) add_preferences(job, random);
+  return job;
+}
+
+void add_preferences(Job& job, Random& random) {
+  const std::uint64_t unit = random.below(3) == 0 ? std::uint64_t{1} << 50 : 1;
+  if (random.below(3) != 0) {
     job.costs.resize(job.rows.size());
     for (engine::Cost& cost : job.costs) cost = random.below(7) * unit;
     if (random.below(2) == 0) job.phase.budget = random.below(3 * job.rows.size()) * unit;
   }
-  return job;
+  if (random.below(3) == 0) {
+    job.priorities.resize(job.rows.size());
+    for (std::uint64_t& priority : job.priorities) priority = 1 + random.below(12);
+    // As the host lists them, which back ends may make use of.
+    if (random.below(3) != 0) {
+      std::ranges::stable_sort(job.phase.candidates, std::greater{},
+                               [&](RowIndex row) { return job.priorities[row]; });
+    }
+  }
+  if (random.below(3) != 0) return;
+  engine::Switches& switches = job.phase.switches;
+  std::vector<std::uint32_t> counts(1 + random.below(3));
+  for (std::uint32_t& count : counts) {
+    count = random.below(5) == 0 ? 100 : 2 + random.below(3);
+    switches.costs.push_back(random.below(9) * unit);
+    switches.in_force.push_back(random.below(2) == 0 ? kUnset : random.below(count));
+  }
+  job.switched_values =
+      random_rows(counts, job.rows.size(), random, random.below(2) == 0 ? 10 : 0).cells;
 }
 
 std::vector<Job> boundary_jobs() {
@@ -189,21 +214,18 @@ void expect_scorer_matches_reference(engine::Backend& backend, const Job& job) {
   for (const RowIndex row : phase.chosen) covered.push_back(job.rows[row]);
   std::vector<bool> out(job.rows.size());
   engine::Cost budget = phase.budget;
+  engine::Switches switches = phase.switches;
   const std::size_t layers = job.space.layers.size();
   for (int step = 0; step < 6 && !phase.candidates.empty(); ++step) {
     const engine::Uvcds uvcds = reference_scores(job.space, covered, job.rows);
     std::vector<engine::Score> scores;
-    engine::Bid best;
     for (const RowIndex row : phase.candidates) {
       if (phase.cost_of(row) > budget) out[row] = true;
       scores.push_back(out[row] ? 0
                                 : std::inner_product(phase.weights.begin(), phase.weights.end(),
                                                      &uvcds[row * layers], engine::Score{0}));
-      if (engine::gains_more(scores.back(), phase.cost_of(row), best.score,
-                             phase.cost_of(best.row))) {
-        best = {row, scores.back()};
-      }
     }
+    const engine::Bid best = engine::best_of(phase, scores, switches, budget);
     const engine::Bid bid = scorer->best(budget);
     ASSERT_EQ(bid.score, best.score) << "step " << step;
     ASSERT_TRUE(best.score == 0 || bid.row == best.row) << "step " << step;
@@ -213,15 +235,12 @@ void expect_scorer_matches_reference(engine::Backend& backend, const Job& job) {
     const auto row = takes_best ? best.row : static_cast<RowIndex>(random.below(job.rows.size()));
     const bool is_in = !out[row] && std::ranges::count(phase.candidates, row) > 0;
     out[row] = true;
-    if (is_in && random.below(3) == 0) {
-      scorer->drop(row);
-      continue;
-    }
     const std::span<const std::uint64_t> added = scorer->cover(row);
     EXPECT_TRUE(!is_in || std::ranges::equal(added, std::span(uvcds).subspan(row * layers, layers)))
         << "step " << step;
     covered.push_back(job.rows[row]);
-    budget -= std::min(budget, phase.cost_of(row));
+    budget -= std::min(budget, phase.cost_of(row, switches));
+    switches.run(row);
   }
 }
 

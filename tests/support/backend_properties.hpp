@@ -14,8 +14,10 @@ struct Job {
   engine::Space space;
   Rows rows;
   engine::Phase phase;
-  /// By row; `phase.costs` is left empty so that a job can be copied.
+  /// By row. The phase's spans are left empty so that a job can be copied.
   std::vector<engine::Cost> costs;
+  std::vector<std::uint64_t> priorities{};
+  std::vector<Value> switched_values{};
 
   [[nodiscard]] engine::Phase phase_with_costs() const;
   [[nodiscard]] std::string describe() const;
@@ -32,6 +34,9 @@ Job full_job(std::vector<std::uint32_t> value_counts, std::size_t rows, int stre
 /// duplicate rows, zero weights, t = k, overlapping groups, chosen rows, shuffled ties, a limit,
 /// costs and a budget.
 Job random_job(std::uint64_t seed);
+
+/// Adds some of costs, a budget, priorities and switches.
+void add_preferences(Job& job, Random& random);
 
 /// Jobs with rows, columns and values on both sides of the word, line and block boundaries.
 std::vector<Job> boundary_jobs();

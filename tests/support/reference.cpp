@@ -73,15 +73,26 @@ engine::PhaseResult reference_phase(const engine::Space& space, const Rows& rows
 
   std::vector<RowIndex> remaining = phase.candidates;
   std::uint64_t budget = phase.budget;
+  std::vector<Value> in_force = phase.switches.in_force;
+  const auto switched = [&](RowIndex row, std::size_t at) {
+    return phase.switches.values[row * in_force.size() + at];
+  };
   while (result.picks.size() < phase.limit) {
     auto best = remaining.end();
     __uint128_t best_score = 0;
     std::uint64_t best_cost = 0;
     for (auto row = remaining.begin(); row != remaining.end(); ++row) {
-      const std::uint64_t cost = phase.costs.empty() ? 0 : phase.costs[*row];
+      std::uint64_t cost = phase.costs.empty() ? 0 : phase.costs[*row];
+      for (std::size_t at = 0; at < in_force.size(); ++at) {
+        const Value value = switched(*row, at);
+        if (value != kUnset && in_force[at] != kUnset && value != in_force[at]) {
+          cost += phase.switches.costs[at];
+        }
+      }
       const engine::Uvcds uvcds = covered.visit(rows[*row], false);
       __uint128_t score = 0;
       for (std::size_t at = 0; at < uvcds.size(); ++at) score += phase.weights[at] * uvcds[at];
+      if (!phase.priorities.empty()) score *= phase.priorities[*row];
       if (score == 0 || cost > budget) continue;
       const bool better =
           cost == best_cost ? score > best_score : score * best_cost > best_score * cost;
@@ -94,6 +105,9 @@ engine::PhaseResult reference_phase(const engine::Space& space, const Rows& rows
     result.picks.push_back(*best);
     append(result.uvcds, covered.visit(rows[*best], true));
     budget -= best_cost;
+    for (std::size_t at = 0; at < in_force.size(); ++at) {
+      if (switched(*best, at) != kUnset) in_force[at] = switched(*best, at);
+    }
     remaining.erase(best);
   }
   return result;

@@ -18,7 +18,8 @@ Phase rest_of(Phase phase, std::span<const RowIndex> picks, std::size_t rows) {
   for (const RowIndex row : picks) {
     picked[row] = true;
     phase.chosen.push_back(row);
-    phase.budget -= phase.cost_of(row);
+    phase.budget = engine::after_paying(phase.budget, phase.cost_of(row, phase.switches));
+    phase.switches.run(row);
   }
   std::erase_if(phase.candidates, [&](RowIndex row) { return picked[row]; });
   phase.limit -= picks.size();

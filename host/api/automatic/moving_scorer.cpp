@@ -39,14 +39,6 @@ class MovingScorer final : public engine::Scorer {
     return uvcds;
   }
 
-  void drop(RowIndex row) override {
-    ask([&] {
-      scorer_->drop(row);
-      return true;
-    });
-    dropped_.push_back(row);
-  }
-
  private:
   /// Repeats a call that fails on the GPU.
   template <class Call>
@@ -68,10 +60,10 @@ class MovingScorer final : public engine::Scorer {
     resumed_.chosen.insert(resumed_.chosen.end(), covered_.begin(), covered_.end());
     resumed_.limit -= std::min(resumed_.limit, covered_.size());
     resumed_.budget = budget_;
+    for (const RowIndex row : covered_) resumed_.switches.run(row);
     engine::Uvcds known_already;
     backend_ = handover_.open(context_);
     scorer_ = backend_->open_scorer(space_, rows_, resumed_, known_already);
-    for (const RowIndex row : dropped_) scorer_->drop(row);
   }
 
   const engine::Space& space_;
@@ -81,7 +73,6 @@ class MovingScorer final : public engine::Scorer {
   Handover handover_;
   engine::Cost budget_;
   std::vector<RowIndex> covered_;
-  std::vector<RowIndex> dropped_;
   double seconds_ = 0;
   engine::Phase resumed_;
   std::unique_ptr<engine::Backend> backend_;

@@ -16,7 +16,7 @@ void put_problem(std::string& bytes, const engine::Space& space, const Rows& row
   put(bytes, phases.size());
   for (const engine::Phase& phase : phases) {
     bytes += pack(phase.weights, phase.chosen, phase.candidates, phase.limit, phase.costs,
-                  phase.budget, phase.reads_all_scores);
+                  phase.priorities, phase.budget, phase.reads_all_scores);
   }
   put(bytes, rows.value_counts);
   put(bytes, rows.cells);
@@ -40,7 +40,9 @@ Problem take_problem(std::string_view& bytes) {
              take<Numbers>(bytes),
              take<Numbers>(bytes),
              take<std::size_t>(bytes),
-             problem.costs.emplace_back(take<Sums>(bytes)),
+             problem.figures.emplace_back(take<Sums>(bytes)),
+             problem.figures.emplace_back(take<Sums>(bytes)),
+             {},
              take<engine::Cost>(bytes),
              take<bool>(bytes)};
   }

@@ -24,9 +24,8 @@ enum class Verb : std::uint8_t {
   /// Settings, a problem of one phase, a Division and a number for the scorer. Gives the standing,
   /// and then the UVCDs of the chosen rows.
   kOpen,
-  /// These take the scorer's number, and a row or a budget. The first three give the standing.
+  /// These take the scorer's number, and a row or a budget. The first two give the standing.
   kCover,
-  kDrop,
   kLowerBudget,
   kAllScores,
   kClose,
@@ -45,8 +44,8 @@ struct Problem {
   engine::Space space;
   Rows rows;
   std::vector<engine::Phase> phases;
-  /// The phases' costs.
-  std::vector<std::vector<engine::Cost>> costs;
+  /// The phases' costs and priorities. Only the leader knows of switches.
+  std::vector<std::vector<std::uint64_t>> figures;
 };
 
 void put_problem(std::string& bytes, const engine::Space& space, const Rows& rows,

@@ -80,11 +80,14 @@ class SpreadBackend final : public engine::Backend {
                                 2 * rows * space.value_counts.size() * sizeof(Value));
   }
 
-  /// Dividing the sets sends every score at each step. Dividing the candidates repeats the marking.
+  /// Dividing the sets sends every score at each step. Dividing the candidates repeats the marking,
+  /// and the ranks bid without knowing of switches.
   [[nodiscard]] Division choose_division(const engine::Space& space, const Rows& rows,
                                          const engine::Phase& phase) const {
     constexpr std::uint64_t kSetsMarkedPerScoreSent = 4;
-    return engine::count_all_sets(space) < kSetsMarkedPerScoreSent * phase.candidates.size() &&
+    return phase.switches.empty() &&
+                   engine::count_all_sets(space) <
+                       kSetsMarkedPerScoreSent * phase.candidates.size() &&
                    for_a_rank(space, rows.size()) <= memory_available()
                ? Division::kByCandidates
                : Division::kBySets;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/greedy.hpp"
 #include "engine/ranks/wire.hpp"
 
 namespace tway::ranks {
@@ -36,11 +37,16 @@ class SpreadScorer : public engine::Scorer {
     standing_.resize(standing_.size() - chosen.size());
   }
 
-  void drop(RowIndex row) override { standing_ = ask(Verb::kDrop, row); }
-
  protected:
   Sums ask(Verb verb, std::uint64_t argument) {
     return leader_.ask(pack(verb, number_, argument), context_);
+  }
+
+  [[nodiscard]] Sums within_budget(Sums scores) const {
+    for (std::size_t at = 0; at < scores.size(); ++at) {
+      if (phase_.cost_of(phase_.candidates[at]) > budget_) scores[at] = 0;
+    }
+    return scores;
   }
 
   Leader& leader_;
@@ -58,32 +64,21 @@ class ScorerBySets final : public SpreadScorer {
 
   engine::Bid best(engine::Cost budget) override {
     budget_ = budget;
-    engine::Bid best;
-    for (std::size_t at = 0; at < phase_.candidates.size(); ++at) {
-      const RowIndex row = phase_.candidates[at];
-      if (engine::gains_more(score(at), phase_.cost_of(row), best.score,
-                             phase_.cost_of(best.row))) {
-        best = {row, score(at)};
-      }
-    }
-    return best;
+    return engine::best_of(phase_, std::span(standing_).subspan(layers_), switches_, budget);
   }
 
   std::vector<engine::Score> scores() override {
-    std::vector<engine::Score> all(phase_.candidates.size());
-    for (std::size_t at = 0; at < all.size(); ++at) all[at] = score(at);
-    return all;
+    return within_budget(Sums(standing_.begin() + std::ptrdiff_t(layers_), standing_.end()));
   }
 
   std::span<const std::uint64_t> cover(RowIndex row) override {
     standing_ = ask(Verb::kCover, row);
+    switches_.run(row);
     return std::span(standing_).first(layers_);
   }
 
  private:
-  [[nodiscard]] engine::Score score(std::size_t at) const {
-    return phase_.cost_of(phase_.candidates[at]) <= budget_ ? standing_[layers_ + at] : 0;
-  }
+  engine::Switches switches_ = phase_.switches;
 };
 
 class ScorerByCandidates final : public SpreadScorer {
@@ -100,13 +95,7 @@ class ScorerByCandidates final : public SpreadScorer {
     return best_bid();
   }
 
-  std::vector<engine::Score> scores() override {
-    std::vector<engine::Score> all = ask(Verb::kAllScores, 0);
-    for (std::size_t at = 0; at < all.size(); ++at) {
-      if (phase_.cost_of(phase_.candidates[at]) > budget_) all[at] = 0;
-    }
-    return all;
-  }
+  std::vector<engine::Score> scores() override { return within_budget(ask(Verb::kAllScores, 0)); }
 
   std::span<const std::uint64_t> cover(RowIndex row) override {
     standing_ = ask(Verb::kCover, row);
@@ -125,8 +114,8 @@ class ScorerByCandidates final : public SpreadScorer {
     engine::Bid best;
     for (std::size_t at = layers_; at < standing_.size(); at += layers_ + 2) {
       const engine::Bid bid{static_cast<RowIndex>(standing_[at]), standing_[at + 1]};
-      if (bid.score > 0 && engine::gains_more(bid.score, phase_.cost_of(bid.row), best.score,
-                                              phase_.cost_of(best.row))) {
+      if (bid.score > 0 && engine::gains_more(phase_.offer(bid.row, bid.score, {}),
+                                              phase_.offer(best.row, best.score, {}))) {
         best = bid;
       }
     }

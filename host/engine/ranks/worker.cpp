@@ -73,7 +73,6 @@ class Worker::OpenScorer {
       return sums;
     }
     if (verb == Verb::kLowerBudget) budget_ = argument;
-    if (scorer_ && verb == Verb::kDrop) scorer_->drop(argument);
     if (scorer_ && verb == Verb::kCover) return standing(scorer_->cover(argument));
     return standing({});
   }

@@ -69,7 +69,8 @@ Costs read_durations(const Table& table, std::span<const TestCase> tests,
                      const CostOptions& options = {}, const Context& context = {});
 
 struct PrioritizeOptions {
-  /// Left out, it is chosen from the model, the suite or the weights, and raised when it runs dry.
+  /// Left out, it is chosen from the model, the suite or the weights, and raised whenever no row
+  /// adds anything.
   std::optional<int> strength{};
   Strategy strategy = Strategy::kAsps;
   Weights weights{};
@@ -113,9 +114,11 @@ struct PrioritizeOptions {
   int effort = 0;
   Shard shard{};
 
-  /// Only for the report: the suite's file, to show the rows as they stand there, and how to write
-  /// a cost. The rows of `cost_unit` are not read.
+  /// Only for the report, which shows the rows' parameters and these further columns of the
+  /// suite's file, such as the tests' names.
   const Table* table = nullptr;
+  std::vector<Column> report_columns{};
+  /// How to write a cost. Its rows are not read.
   Costs cost_unit{};
 
   /// Scores and measures the strengths that have too many column sets on samples from the seed.
@@ -158,6 +161,12 @@ struct Annotations {
   std::optional<SampledAnnotations> sampled{};
 };
 
+/// The order that the shards were dealt from, as in Ordering.
+struct AllShards {
+  std::vector<RowIndex> order{};
+  std::vector<std::size_t> raises{};
+};
+
 struct Ordering {
   std::vector<RowIndex> order{};
   /// The strength at the start; 0 if the strategy and the figures asked for needed none.
@@ -185,10 +194,22 @@ struct Ordering {
   std::string failure{};
   /// Whether some strength was scored on samples.
   bool sampled = false;
+  /// Set if `order` is one shard of several.
+  std::optional<AllShards> all_shards{};
 };
 
 /// Orders the rows so that those that add the most come first.
 Ordering prioritize(const Suite& suite, const PrioritizeOptions& options = {},
                     const Context& context = {});
+
+/// Fills whichever of the annotations, summary, report and cut the options ask for, and leaves the
+/// others as they are. Apart from those four flags, the suite and the options must be the ones that
+/// made the order. Throws Interrupted on a stop.
+void describe(Ordering& ordering, const Suite& suite, const PrioritizeOptions& options,
+              const Context& context = {});
+
+/// Deals items into `count` shards that cost about the same: the dearest first, each to the shard
+/// that has cost least so far. Gives each item's shard, from 1.
+std::vector<std::size_t> deal_shards(std::span<const std::uint64_t> costs, std::size_t count);
 
 }  // namespace tway
