@@ -39,7 +39,9 @@ std::string base::spell_options(std::string_view text, const SpellOption& spell)
 }
 
 std::string spell_as_flag(const OptionName& option) {
-  std::string flag = option.keyword == "strength" ? "-t" : "--" + option.keyword;
+  std::string flag = "--" + option.keyword;
+  if (option.keyword == "strength") flag = "-t";
+  if (option.keyword == "output") flag = "-o";
   std::ranges::replace(flag, '_', '-');
   return option.value.empty() ? flag : flag + ' ' + option.value;
 }

@@ -9,6 +9,7 @@
 #include <string>
 #include <utility>
 
+#include "cli/interrupt.hpp"
 #include "tway/text.hpp"
 
 namespace tway::cli {
@@ -29,14 +30,23 @@ std::size_t terminal_width() {
 
 }  // namespace
 
-Console::Console() : terminal_(isatty(STDERR_FILENO) == 1), next_bar_(Clock::now() + 1s) {}
-
-void Console::note(std::string_view text) {
-  say(fmt::format("{}{}", text.starts_with("warning: ") ? "" : "note: ", text));
+Console::Console(Job& job)
+    : memory(job.context),
+      reader_(isatty(STDERR_FILENO) == 1 ? Reader::kPerson : Reader::kScript),
+      next_bar_(Clock::now() + 1s) {
+  if (job.quiet) reader_ = Reader::kNobody;
+  job.context.on_note = [this](std::string_view text) {
+    say(fmt::format("{}{}", text.starts_with("warning: ") ? "" : "note: ", text));
+  };
+  job.context.on_progress = [this](const Progress& now) { progress(now); };
 }
 
+void Console::reading(bool starts) { end_at_interrupt(starts); }
+
+void Console::commands_start() { watch_over_commands(); }
+
 void Console::say(std::string_view text) {
-  if (quiet) return;
+  if (reader_ == Reader::kNobody) return;
   clear_progress();
   show(text::printable(text) + '\n');
 }
@@ -58,7 +68,7 @@ std::string Console::time_left(std::string_view task, double share) {
 }
 
 void Console::progress(const Progress& now) {
-  if (!is_watched() || Clock::now() < next_bar_) return;
+  if (reader_ != Reader::kPerson || Clock::now() < next_bar_) return;
   next_bar_ = Clock::now() + 100ms;
   constexpr std::size_t kBarWidth = 30;
   std::string line = fmt::format("{} {}", now.task, now.done);

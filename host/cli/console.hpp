@@ -4,33 +4,37 @@
 #include <string>
 #include <string_view>
 
-#include "tway/context.hpp"
+#include "cli/memory_limit.hpp"
+#include "tway/job.hpp"
 
 namespace tway::cli {
 
-/// Standard error: notes, the summary and the progress bar.
-class Console {
+/// The process as a job sees it: notes, the summary and the progress bar on standard error, signals
+/// and the memory limit.
+class Console : public FrontEnd {
  public:
-  Console();
+  /// Once the job's options are set.
+  explicit Console(Job& job);
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
-  ~Console() { clear_progress(); }
+  ~Console() override { clear_progress(); }
 
-  bool quiet = false;
+  MemoryLimit memory;
 
-  /// Whether a person is reading, so that a fuller summary is worth its cost.
-  [[nodiscard]] bool is_watched() const { return terminal_ && !quiet; }
-  void note(std::string_view text);
-  /// One line or more, without the last line end.
-  void say(std::string_view text);
-  void progress(const Progress& now);
-  void clear_progress();
+  [[nodiscard]] Reader reader() const override { return reader_; }
+  void say(std::string_view text) override;
+  void reading(bool starts) override;
+  void inputs_loaded() override { memory.charge_inputs(); }
+  void commands_start() override;
+  void output_starts() override { clear_progress(); }
 
  private:
+  void progress(const Progress& now);
+  void clear_progress();
   /// Such as ", about 3 min left", or nothing while it is too early to tell.
   std::string time_left(std::string_view task, double share);
 
-  bool terminal_;
+  Reader reader_;
   bool bar_shown_ = false;
   std::chrono::steady_clock::time_point next_bar_;
   /// When the present task was first shown, and how far it was then and last time.

@@ -9,7 +9,7 @@
 #include <system_error>
 #include <thread>
 
-#include "cli/command.hpp"
+#include "cli/program.hpp"
 
 namespace tway::cli {
 namespace {
@@ -79,11 +79,9 @@ void watch_over_commands() {
   handle_unless_ignored(SIGPIPE, on_broken_pipe);
 }
 
-NothingToSave::NothingToSave() {
-  ++nothing_to_save;
-  if (interrupted) _exit(kExitInterrupted);
+void end_at_interrupt(bool from_now) {
+  nothing_to_save += from_now ? 1 : -1;
+  if (from_now && interrupted) _exit(kExitInterrupted);
 }
-
-NothingToSave::~NothingToSave() { --nothing_to_save; }
 
 }  // namespace tway::cli

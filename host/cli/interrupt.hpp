@@ -12,14 +12,8 @@ std::stop_token watch_for_interrupt();
 /// and a broken pipe request a stop too, which ends them.
 void watch_over_commands();
 
-/// While one exists, an interrupt ends the process at once. It is for steps that have no partial
-/// result and may block, such as reading standard input.
-class NothingToSave {
- public:
-  NothingToSave();
-  NothingToSave(const NothingToSave&) = delete;
-  NothingToSave& operator=(const NothingToSave&) = delete;
-  ~NothingToSave();
-};
+/// From a call with true to one with false, an interrupt ends the process at once. That is for
+/// steps that have no partial result and may block, such as reading standard input. Calls may nest.
+void end_at_interrupt(bool from_now);
 
 }  // namespace tway::cli

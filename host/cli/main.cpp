@@ -1,5 +1,3 @@
-#include "cli/command.hpp"
+#include "cli/program.hpp"
 
-int main(int argc, char** argv) {
-  return tway::cli::run_program("tway", tway::cli::all_commands(), {argv + 1, argv + argc});
-}
+int main(int argc, char** argv) { return tway::cli::run_program("tway", {argv + 1, argv + argc}); }

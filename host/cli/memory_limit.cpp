@@ -30,7 +30,7 @@ Resident resident_bytes() {
 
 }  // namespace
 
-void MemoryLimit::charge_program() {
+MemoryLimit::MemoryLimit(Context& context) : context_(context) {
   if (context_.max_memory == 0) return;
   // Left to itself, malloc raises this threshold and then keeps what is freed.
   constexpr int kSmallestMappedBlock = 128 << 10;
@@ -42,14 +42,14 @@ void MemoryLimit::charge_program() {
   context_.max_memory -= program_;
 }
 
-void MemoryLimit::charge_inputs(std::uint64_t result_bytes) {
+void MemoryLimit::charge_inputs() {
   if (allocated_at_start_ == 0) return;
   const std::uint64_t inputs =
       std::max(resident_bytes().allocated, allocated_at_start_) - allocated_at_start_;
-  if (inputs + result_bytes >= context_.max_memory) {
-    throw ResourceError(fmt::format(
-        "the input and the result need {} of memory, and {} is available",
-        text::format_bytes(inputs + result_bytes), text::format_bytes(context_.max_memory)));
+  if (inputs >= context_.max_memory) {
+    throw ResourceError(fmt::format("the input needs {} of memory, and {} is available",
+                                    text::format_bytes(inputs),
+                                    text::format_bytes(context_.max_memory)));
   }
   inputs_ = inputs;
   context_.max_memory -= inputs;

@@ -11,13 +11,11 @@ namespace tway::cli {
 /// the rest off the context's limit. Where none was typed, it does nothing.
 class MemoryLimit {
  public:
-  explicit MemoryLimit(Context& context) : context_(context) {}
-
   /// Before any input is read. It leaves at least half, so that small jobs run under any limit.
-  void charge_program();
-  /// What the process has allocated since. Throws ResourceError unless that leaves room for a
-  /// result of so many bytes.
-  void charge_inputs(std::uint64_t result_bytes = 0);
+  explicit MemoryLimit(Context& context);
+
+  /// What the process has allocated since. Throws ResourceError unless that leaves room.
+  void charge_inputs();
   /// To end a refusal with, since the library speaks only of what was left to it.
   [[nodiscard]] std::string explanation() const;
 

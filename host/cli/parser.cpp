@@ -6,20 +6,16 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/options.hpp"
+#include "cli/program.hpp"
 #include "tway/errors.hpp"
 #include "tway/text.hpp"
 
 namespace tway::cli {
 namespace {
 
-using Kind = Options::Kind;
+using Kind = Option::Kind;
 
-bool is_argument(const Options::Entry& entry) {
-  return entry.kind == Kind::kArgument || entry.kind == Kind::kArguments;
-}
-
-CLI::Option* add_entry(CLI::App& app, const Options::Entry& entry) {
+CLI::Option* add_entry(CLI::App& app, const Option& entry) {
   if (entry.kind == Kind::kFlag) {
     return app.add_flag(entry.names)->description(entry.help)->disable_flag_override();
   }
@@ -56,12 +52,12 @@ std::optional<std::string> counterpart_of_pict_flag(const std::string& word) {
 }
 
 /// Before parsing, since -o:3 would otherwise name the output file.
-void refuse_pict_flags(const Options& options, const std::vector<std::string>& words) {
+void refuse_pict_flags(std::span<const Option> options, const std::vector<std::string>& words) {
   for (std::size_t at = 0; at < words.size() && words[at] != "--"; ++at) {
-    const auto entry = std::ranges::find_if(options.entries(), [&](const Options::Entry& each) {
-      return !is_argument(each) && std::ranges::count(text::split(each.names, ','), words[at]) > 0;
+    const auto entry = std::ranges::find_if(options, [&](const Option& each) {
+      return !each.is_argument() && std::ranges::count(text::split(each.names, ','), words[at]) > 0;
     });
-    if (entry != options.entries().end()) {
+    if (entry != options.end()) {
       if (entry->kind != Kind::kFlag) ++at;
     } else if (const auto ours = counterpart_of_pict_flag(words[at])) {
       throw InputError(
@@ -91,12 +87,12 @@ void refuse_extras(const CLI::App& app) {
                   hint.empty() ? fmt::format("; see {} --help", app.get_name()) : hint));
 }
 
-void apply(const Options::Entry& entry, const CLI::Option& option, const std::string& command) {
-  if (option.count() == 0 && is_argument(entry)) {
+void apply(const Option& entry, const CLI::Option& option, const std::string& command) {
+  if (option.count() == 0 && entry.is_argument()) {
     throw InputError(fmt::format("{} is missing; see {} --help", entry.names, command));
   }
   const std::string name = entry.long_name();
-  if (entry.kind == Kind::kOption && option.count() > 1) {
+  if (entry.kind == Kind::kValue && option.count() > 1) {
     throw InputError(fmt::format("{} is given more than once", name));
   }
   try {
@@ -108,21 +104,24 @@ void apply(const Options::Entry& entry, const CLI::Option& option, const std::st
 
 }  // namespace
 
-Parsed parse_options(const Options& options, const std::string& command, const std::string& summary,
-                     std::vector<std::string> words) {
-  if (std::vector<std::string>* rest = options.words_after_dashes()) {
+std::optional<std::string> parse_options(std::span<const Option> declared,
+                                         const std::string& command, const std::string& summary,
+                                         std::vector<std::string> words) {
+  std::vector<Option> options(declared.begin(), declared.end());
+  if (const auto rest = std::ranges::find(options, Kind::kCommand, &Option::kind);
+      rest != options.end()) {
     const auto dashes = std::ranges::find(words, "--");
-    if (dashes != words.end()) rest->assign(dashes + 1, words.end());
+    if (dashes != words.end()) std::for_each(dashes + 1, words.end(), rest->set);
     words.erase(dashes, words.end());
+    options.erase(rest);
   }
-
   refuse_pict_flags(options, words);
 
   CLI::App app(summary, command);
   app.allow_extras();
   std::vector<CLI::Option*> added;
-  added.reserve(options.entries().size());
-  for (const Options::Entry& entry : options.entries()) {
+  added.reserve(options.size());
+  for (const Option& entry : options) {
     added.push_back(add_entry(app, entry)->group(entry.heading));
   }
   try {
@@ -130,10 +129,10 @@ Parsed parse_options(const Options& options, const std::string& command, const s
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
     for (std::size_t at = 0; at < added.size(); ++at) {
-      added[at]->required(is_argument(options.entries()[at]));
+      added[at]->required(options[at].is_argument());
     }
     app.get_formatter()->label("REQUIRED", "");
-    return {.help = app.help()};
+    return app.help();
   } catch (const CLI::ArgumentMismatch& error) {
     const std::string_view message = error.what();
     throw InputError(message.ends_with("missing")
@@ -143,12 +142,8 @@ Parsed parse_options(const Options& options, const std::string& command, const s
     throw InputError(fmt::format("{}; see {} --help", error.what(), command));
   }
   refuse_extras(app);
-  Parsed parsed;
-  for (std::size_t at = 0; at < added.size(); ++at) {
-    apply(options.entries()[at], *added[at], command);
-    if (added[at]->count() > 0) parsed.typed.push_back(&options.entries()[at]);
-  }
-  return parsed;
+  for (std::size_t at = 0; at < added.size(); ++at) apply(options[at], *added[at], command);
+  return std::nullopt;
 }
 
 }  // namespace tway::cli

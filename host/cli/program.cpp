@@ -1,10 +1,13 @@
+#include "cli/program.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <new>
 
-#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/interrupt.hpp"
 #include "tway/errors.hpp"
 #include "tway/files.hpp"
 #include "tway/inventory.hpp"
@@ -13,39 +16,41 @@
 namespace tway::cli {
 namespace {
 
-std::string overview(std::string_view program, std::span<const CommandEntry> commands) {
+std::string overview(std::string_view program, std::span<const JobKind> commands) {
   std::string help = fmt::format(
       "A SIMD and GPU engine for combinatorial testing\n\nUsage: {} COMMAND [OPTIONS]\n\n",
       program);
-  for (const CommandEntry& command : commands) {
+  for (const JobKind& command : commands) {
     help += fmt::format("  {:<12}{}\n", command.name, command.summary);
   }
   return help + fmt::format("\n{} COMMAND --help lists a command's options.\n", program);
 }
 
-const CommandEntry& find_command(std::span<const CommandEntry> commands, const std::string& name) {
-  const auto found = std::ranges::find(commands, name, &CommandEntry::name);
+const JobKind& find_command(std::span<const JobKind> commands, const std::string& name) {
+  const auto found = std::ranges::find(commands, name, &JobKind::name);
   if (found != commands.end()) return *found;
   std::vector<std::string> names;
   names.reserve(commands.size());
-  for (const CommandEntry& command : commands) names.emplace_back(command.name);
+  for (const JobKind& command : commands) names.emplace_back(command.name);
   throw InputError(fmt::format("the command comes first, and {} is none of {}{}", text::quote(name),
                                text::quote_list(names), text::did_you_mean(name, names)));
 }
 
-int run_within_memory(Command& command, Job& job) {
-  job.memory.charge_program();
+int run_job(Job& job) {
+  Console console(job);
   try {
-    return command.run(job);
+    const JobEnd end = job.run(console);
+    if (end == JobEnd::kInterrupted) return kExitInterrupted;
+    return end == JobEnd::kDone ? kExitDone : kExitCheckFailed;
   } catch (const ResourceError& error) {
     const std::string cause = error.what();
     if (cause.find("memory") == std::string::npos) throw;
-    throw ResourceError(cause + job.memory.explanation());
+    throw ResourceError(cause + console.memory.explanation());
   }
 }
 
-int dispatch(std::string_view program, std::span<const CommandEntry> commands,
-             std::vector<std::string> words) {
+int dispatch(std::string_view program, std::vector<std::string> words, Ranks* ranks) {
+  const std::vector<JobKind> commands = cli::commands(ranks);
   if (words.empty()) {
     std::fputs(overview(program, commands).c_str(), stderr);
     return kExitBadInput;
@@ -62,39 +67,37 @@ int dispatch(std::string_view program, std::span<const CommandEntry> commands,
     words = {words[1], "--help"};
   }
 
-  const CommandEntry& entry = find_command(commands, words[0]);
+  const JobKind& entry = find_command(commands, words[0]);
   words.erase(words.begin());
-  const std::unique_ptr<Command> command = entry.make();
-  Job job;
-  Options options;
-  command->declare(options);
-  job.declare(options, entry.output_is_folder);
-  Parsed parsed = parse_options(options, fmt::format("{} {}", program, entry.name),
-                                std::string(entry.summary), std::move(words));
-  if (parsed.help) {
-    files::replace_file("-", *parsed.help);
-    return kExitDone;
-  }
-  job.typed = std::move(parsed.typed);
-  if (!entry.output_is_folder) job.claim_output("-o", job.output);
-  // Also where the job turns out to need no back end, so that a wrong name never goes unseen.
-  if (job.context.backend != "auto") check_backend(job.context);
-  const int exit_code = run_within_memory(*command, job);
-  job.warn_of_unread_inputs();
-  return exit_code;
+  const std::unique_ptr<Job> job = entry.make();
+  job->output = "-";
+  job->ranks = ranks;
+  job->context.stop = watch_for_interrupt();
+  const auto help = parse_options(job->options(), fmt::format("{} {}", program, entry.name),
+                                  std::string(entry.summary), std::move(words));
+  if (!help) return run_job(*job);
+  files::replace_file("-", *help);
+  return kExitDone;
 }
 
 }  // namespace
 
-int run_program(std::string_view program, std::span<const CommandEntry> commands,
-                std::vector<std::string> words) {
+std::vector<JobKind> commands(const Ranks* ranks) {
+  std::vector<JobKind> kinds(job_kinds().begin(), job_kinds().end());
+  std::erase_if(kinds, [&](const JobKind& kind) {
+    return kind.summary.empty() || (ranks != nullptr && !kind.spreads);
+  });
+  return kinds;
+}
+
+int run_program(std::string_view program, std::vector<std::string> words, Ranks* ranks) {
   const auto fail = [&](const char* message, int code) {
     std::fprintf(stderr, "%.*s: %s\n", static_cast<int>(program.size()), program.data(),
                  text::printable(message).c_str());
     return code;
   };
   try {
-    return dispatch(program, commands, std::move(words));
+    return dispatch(program, std::move(words), ranks);
   } catch (const InputError& error) {
     return fail(error.what(), kExitBadInput);
   } catch (const Interrupted& error) {

@@ -1,28 +1,40 @@
-// Contexts, errors and text.
+// Jobs and their errors.
 
 #include <algorithm>
 #include <memory>
 #include <mutex>
+#include <set>
+#include <tuple>
 #include <utility>
 
 #include "bindings.hpp"
-#include "tway/context.hpp"
-#include "tway/files.hpp"
 #include "tway/inventory.hpp"
+#include "tway/job.hpp"
 #include "tway/limits.hpp"
-#include "tway/machine.hpp"
 #include "tway/text.hpp"
 
 namespace tway::python {
 namespace {
 
+bool is_flag(const std::string& keyword) {
+  static const std::set<std::string> flags = [] {
+    std::set<std::string> found{"suggest"};
+    for (const JobKind& kind : job_kinds()) {
+      const std::unique_ptr<Job> job = kind.make();
+      for (const Option& option : job->options()) {
+        if (option.kind == Option::Kind::kFlag) found.insert(option.keyword());
+      }
+    }
+    return found;
+  }();
+  return flags.contains(keyword);
+}
+
 std::string spell_as_keyword(const OptionName& option) {
   const auto& [keyword, value] = option;
   if (keyword == "no_header") return "header=False";
   if (keyword == "pass") return "pass_=";
-  constexpr std::string_view kSwitches[] = {"header",  "no_unset",     "raw",     "repair",
-                                            "restart", "skip_unknown", "suggest", "transpose"};
-  if (std::ranges::count(kSwitches, keyword) > 0) return keyword + "=True";
+  if (is_flag(keyword)) return keyword + "=True";
   // A value in single quotes was quoted for a shell, which suits Python too.
   const bool is_literal = value.empty() || value.starts_with('\'') || text::parse_whole(value);
   return keyword + '=' + (is_literal ? value : text::json_string(value));
@@ -35,11 +47,7 @@ nb::str decoded(const std::string& message) {
 
 void set_error(const char* name, const Error& error) {
   const nb::object type = nb::module_::import_("tway.errors").attr(name);
-  const nb::object raised = type(decoded(error.message(spell_as_keyword)));
-  Strings keywords;
-  for (const OptionName& option : error.options()) keywords.push_back(option.keyword);
-  raised.attr("keywords") = keywords;
-  PyErr_SetObject(type.ptr(), raised.ptr());
+  PyErr_SetObject(type.ptr(), type(decoded(error.message(spell_as_keyword))).ptr());
 }
 
 void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
@@ -54,24 +62,31 @@ void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
   }
 }
 
-/// A context that keeps its notes and progress for Python to fetch, so a job never needs the GIL.
-class WatchedContext : public Context {
+/// A job that keeps its notes and progress for Python to fetch, so that it never needs the GIL.
+class WatchedJob {
  public:
-  using Step = std::pair<std::string, std::pair<std::uint64_t, std::uint64_t>>;
+  using Step = std::tuple<std::string, std::uint64_t, std::uint64_t>;
 
-  WatchedContext() {
-    stop = stopper_.get_token();
-    spell_option = spell_as_keyword;
-    on_note = [news = news_](std::string_view note) {
+  explicit WatchedJob(std::string_view kind) {
+    const auto found = std::ranges::find(job_kinds(), kind, &JobKind::name);
+    if (found == job_kinds().end()) throw InputError("there is no job " + text::quote(kind));
+    job = found->make();
+    job->context.spell_option = spell_as_keyword;
+    job->context.on_note = [news = news_](std::string_view note) {
       const std::scoped_lock lock(news->mutex);
       news->notes.emplace_back(note);
     };
-    on_progress = [news = news_](const Progress& now) {
+    job->context.on_progress = [news = news_](const Progress& now) {
       const std::scoped_lock lock(news->mutex);
-      news->step = {std::string(now.task), {now.done, now.total}};
+      news->step = {std::string(now.task), now.done, now.total};
     };
   }
 
+  std::unique_ptr<Job> job;
+  FrontEnd silent;
+
+  /// An earlier stop does not hold for the call that follows.
+  void prepare() { job->context.stop = (stopper_ = std::stop_source()).get_token(); }
   void request_stop() { stopper_.request_stop(); }
 
   std::vector<nb::str> take_notes() {
@@ -96,34 +111,61 @@ class WatchedContext : public Context {
   std::shared_ptr<News> news_ = std::make_shared<News>();
 };
 
+template <class Given>
+void set_option(const Option& option, const Given& given) {
+  option.set(given);
+}
+
 }  // namespace
 
 void bind_jobs(nb::module_& core) {
   nb::register_exception_translator(translate_error);
-  bind_struct<Context>(core, "Context")
-      .def_rw("backend", &Context::backend)
-      .def_rw("threads", &Context::threads)
-      .def_rw("max_memory", &Context::max_memory);
-  nb::class_<WatchedContext, Context>(core, "WatchedContext")
-      .def(nb::init<>())
-      .def("request_stop", &WatchedContext::request_stop, WithoutGil())
-      .def("take_notes", &WatchedContext::take_notes)
-      .def("take_progress", &WatchedContext::take_progress);
+  nb::enum_<Outcome>(core, "Outcome")
+      .value("PASS", Outcome::kPass)
+      .value("FAIL", Outcome::kFail)
+      .value("NO_VERDICT", Outcome::kNoVerdict);
+  nb::class_<Option>(core, "Option")
+      .def_prop_ro("keyword", &Option::keyword)
+      .def_prop_ro("is_flag", [](const Option& it) { return it.kind == Option::Kind::kFlag; })
+      .def_prop_ro("repeats", [](const Option& it) { return it.kind == Option::Kind::kValues; })
+      .def_ro("placeholder", &Option::placeholder)
+      .def_ro("heading", &Option::heading)
+      .def_ro("help", &Option::help)
+      .def("set", &set_option<std::string>)
+      .def("set", &set_option<Table>)
+      .def("set", &set_option<Model>)
+      .def("set", &set_option<std::vector<RowIndex>>)
+      .def("set_order", &set_option<OwnOrder>)
+      .def("set_test", &set_option<OwnTest>);
+  nb::class_<WatchedJob>(core, "Job")
+      .def(nb::init<std::string_view>())
+      .def(
+          "options",
+          [](const WatchedJob& it) {
+            std::vector<const Option*> options;
+            for (const Option& option : it.job->options()) options.push_back(&option);
+            return options;
+          },
+          nb::rv_policy::reference_internal)
+      .def_prop_ro("context", [](WatchedJob& it) -> Context& { return it.job->context; })
+      .def("prepare", &WatchedJob::prepare)
+      .def(
+          "run", [](WatchedJob& it) { it.job->run(it.silent); }, WithoutGil())
+      .def(
+          "part", [](WatchedJob& it, const std::string& name) { return it.job->part(name); },
+          WithoutGil())
+      .def("request_stop", &WatchedJob::request_stop, WithoutGil())
+      .def("take_notes", &WatchedJob::take_notes)
+      .def("take_progress", &WatchedJob::take_progress);
 
   core.attr("MAX_STRENGTH") = kMaxStrength;
-  core.attr("MAX_THREADS") = kMaxThreads;
   core.attr("MAX_VALUES") = kMaxValues;
   core.def("version", &version);
   core.def("backends", [] { return take_inventory().backends; }, WithoutGil());
-  core.def("check_backend", &check_backend, WithoutGil());
-  core.def("host_memory", &host_memory);
+  core.def("parse_duration", &parse_duration);
   core.def("parse_seed", &text::parse_seed);
   core.def("did_you_mean", [](std::string_view word, const Strings& candidates) {
     return text::did_you_mean(word, candidates);
-  });
-  core.def("check_writable", &files::check_writable);
-  core.def("replace_file", [](const std::string& path, const nb::bytes& content) {
-    files::replace_file(path, {content.c_str(), content.size()});
   });
 }
 

@@ -35,24 +35,15 @@ void add_predicate(AddedRules& rules, const Model& model, const std::vector<Colu
 }
 
 void bind_suites(nb::module_& core) {
-  core.attr("UNSET") = kUnset;
   nb::class_<Parameter>(core, "Parameter")
       .def(nb::init<std::string, Strings>())
       .def_ro("name", &Parameter::name)
       .def_ro("values", &Parameter::values)
       .def_ro("json", &Parameter::json);
-  bind_struct<Rows>(core, "Rows")
-      .def_rw("value_counts", &Rows::value_counts)
-      .def_rw("cells", &Rows::cells)
-      .def("__len__", &Rows::size);
-  bind_struct<Suite>(core, "Suite")
-      .def_rw("parameters", &Suite::parameters, nb::rv_policy::copy)
-      .def_rw("rows", &Suite::rows)
-      .def_rw("strength", &Suite::strength)
-      .def_rw("source", &Suite::source)
-      .def_rw("lines", &Suite::lines);
-  core.def("keep_parameters",
-           [](const Suite& suite, const Strings& names) { return keep_parameters(suite, names); });
+  nb::class_<Suite>(core, "Suite")
+      .def_ro("parameters", &Suite::parameters, nb::rv_policy::copy)
+      .def_prop_ro("cells", [](const Suite& suite) { return suite.rows.cells; })
+      .def("__len__", [](const Suite& suite) { return suite.rows.size(); });
 }
 
 }  // namespace
@@ -60,26 +51,11 @@ void bind_suites(nb::module_& core) {
 void bind_models(nb::module_& core) {
   bind_suites(core);
   nb::class_<Model>(core, "Model")
-      .def_ro("strength", &Model::strength)
-      .def_ro("source", &Model::source)
-      .def_ro("test_set", &Model::test_set)
-      .def_ro("test_set_lines", &Model::test_set_lines)
       .def("suite_parameters", &Model::suite_parameters)
       .def("with_group", [](Model model, const std::vector<Column>& columns, int strength) {
         model.groups.push_back({columns, strength});
         return model;
       });
-  bind_struct<ModelOptions>(core, "ModelOptions")
-      .def("set_format", [](ModelOptions& options,
-                            std::string_view name) { options.format = parse_model_format(name); })
-      .def_rw("encoding", &ModelOptions::encoding)
-      .def_rw("value_separator", &ModelOptions::value_separator)
-      .def_rw("wide_value_separator", &ModelOptions::wide_value_separator)
-      .def_rw("alias_separator", &ModelOptions::alias_separator)
-      .def_rw("negative_prefix", &ModelOptions::negative_prefix)
-      .def_rw("case_sensitive", &ModelOptions::case_sensitive)
-      .def_rw("lenient", &ModelOptions::lenient)
-      .def_rw("job", &ModelOptions::job);
   nb::class_<NamedValue>(core, "NamedValue").def(nb::init<std::string, std::string>());
   bind_struct<AddedRules>(core, "AddedRules")
       .def("forbid",
@@ -92,17 +68,9 @@ void bind_models(nb::module_& core) {
       .def_rw("text", &AddedRules::text);
 
   core.def("make_model", &make_model);
-  core.def("parse_model", &parse_model, WithoutGil());
-  core.def(
-      "read_model",
-      [](const std::string& path, const ModelOptions& options, const Context& context) {
-        return read_model(path, options, context);
-      },
-      WithoutGil());
   core.def("add_rules", &add_rules, WithoutGil());
   core.def("require_only",
            [](const Model& model, const Strings& names) { return require_only(model, names); });
-  core.def("with_included_jobs", &with_included_jobs);
 }
 
 }  // namespace tway::python

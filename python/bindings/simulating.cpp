@@ -1,26 +1,15 @@
 #include "bindings.hpp"
-#include "tway/model.hpp"
+#include "tway/job.hpp"
 #include "tway/simulate.hpp"
 
 namespace tway::python {
 namespace {
 
-/// Python gets copies, which it may keep.
-struct OwnedRequest {
-  std::string subject;
-  Suite suite;
-  std::optional<Model> model;
-  int strength;
-  std::uint32_t run;
-  std::uint64_t seed;
-};
-
-void add_strategy(SimulateOptions& options, const std::string& name,
-                  const std::function<std::vector<RowIndex>(OwnedRequest)>& order) {
+void add_strategy(SimulateOptions& options, const std::string& name, const OwnOrder& order) {
   const auto ask = [order](const OrderRequest& asked) {
-    return order({std::string(asked.subject), *asked.suite,
+    return order({*asked.suite,
                   asked.model != nullptr ? std::optional(*asked.model) : std::nullopt,
-                  asked.strength, asked.run, asked.seed});
+                  {.strength = asked.strength, .seed = asked.seed}});
   };
   options.strategies.push_back({name, ask});
 }
@@ -28,13 +17,6 @@ void add_strategy(SimulateOptions& options, const std::string& name,
 }  // namespace
 
 void bind_simulating(nb::module_& core) {
-  nb::class_<OwnedRequest>(core, "OrderRequest")
-      .def_ro("subject", &OwnedRequest::subject)
-      .def_ro("suite", &OwnedRequest::suite)
-      .def_ro("model", &OwnedRequest::model)
-      .def_ro("strength", &OwnedRequest::strength)
-      .def_ro("run", &OwnedRequest::run)
-      .def_ro("seed", &OwnedRequest::seed);
   nb::class_<SimulateOptions>(core, "SimulateOptions")
       .def(nb::init<std::string, std::string>())
       .def_rw("seed", &SimulateOptions::seed)

@@ -1,35 +1,16 @@
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
-from tway import _core
-from tway._job import Job
-from tway._model import ModelSource
-from tway._options import (
-    FilePath,
-    Row,
-    SuiteOptions,
-    Table,
-    check_keywords,
-    is_path,
-    limit_of,
-    percent_of,
-    sample_of,
-    seed_of,
-    strength_of,
-)
-from tway._results import Later, check_outputs, curves_of, page_as_html, steps_of, write
-from tway._source import LoadedSuite, Source, main_source, model_for, positions
-from tway.errors import InputError, ResourceError
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
-# What a missing combination takes as a dict, and on its way there, for each of its values.
-_BYTES_PER_SETTING = 250
+from tway._data import by_row, is_frame
+from tway._job import Job, check_keywords, documented
+from tway._model import ADDED_KEYWORDS
+from tway._options import FilePath, Row, Table, is_path
+from tway._results import Later, curves_of, page_as_html
+from tway._source import Source, set_rows, set_suite
 
 
 @dataclass(frozen=True)
@@ -102,134 +83,50 @@ class Coverage:
         return page_as_html(self._report)
 
 
+@documented("coverage", ADDED_KEYWORDS)
 def coverage(
     data: Any,
     *,
-    strength: int | None = None,
-    model: ModelSource | None = None,
     order: Iterable[int] | FilePath | None = None,
-    limit: int | str | None = None,
     faults: Any = None,
-    min: float | str | None = None,
-    sample: int | str | None = None,
-    seed: int | str = 0,
-    missing: bool = False,
     report: bool | FilePath = False,
-    **options: Unpack[SuiteOptions],
+    **options: Any,
 ) -> Coverage:
     """Counts the combinations that the rows of a frame, 2-D array, list or file hold. The keywords
     are the options of `tway coverage`; `order` lists positions from 0."""
-    check_keywords(coverage, options, SuiteOptions)
-    check_outputs(data, report=report)
-    job = Job(options)
-    request = _core.CoverageOptions()
-    request.strength, request.report = strength_of(strength), bool(report)
-    request.sample, request.seed = sample_of(sample), seed_of(seed)
-    source = main_source(data, model_for(data, model, options, job), options, job)
-    loaded, rows = LoadedSuite(source, options, job), len(source.table)
-    if source.model is not None:
-        request.model = source.model._native
-    if min is not None:
-        if not (strength or loaded.suite.strength or source.model and request.model.strength):
-            raise InputError(
-                "min= needs strength=: a suite that lost rows would otherwise pass at a lower one"
-            )
-        request.minimum = percent_of("min", min)
-    if limit is not None:
-        request.limit = limit_of(limit, rows)
-    if is_path(order):
-        request.order = job.run(_core.read_order, os.fspath(order), rows)
-    elif order is not None:
-        request.order = positions("order", order, rows)
-        if request.order is None:
-            raise InputError("order must list positions from 0, as Ordering.order does")
+    options = check_keywords(coverage, options)
+    job = Job("coverage", options)
+    source = set_suite(job, data, options)
+    job.set_all(options)
+    set_rows(job, "order", order, source)
     if faults is not None:
-        reading = _core.ReadOptions()
-        reading.header, reading.encoding = True, options.get("encoding", "")
-        matrix = Source(faults, "faults", job, reading, main=source, unnamed="f").table
-        request.faults = job.run(_core.read_faults, matrix, source.table, job.context)
-
-    measured = job.run(_core.measure_coverage, loaded.suite, request, job.context)
-    result = _Measured(measured, loaded, request, options).result(job.notes)
-    if report:
-        result._report.set(measured.report)
+        # A frame that shares columns with the data is matched by those.
+        if is_frame(faults) and not set(faults.columns) & set(source.labels):
+            faults = by_row(faults, "faults", source.columns)
+        job.set("faults", Source(faults, "faults", main=source).argument)
     if is_path(report):
-        write(report, measured.report)
-    if missing:
+        job.set("report", report)
+    job.run()
+
+    figures = job.part("result")
+    figures["required"] = _share(figures["required"])
+    figures["strengths"] = list(map(_share, figures["strengths"]))
+    figures["faults"] = figures["faults"] and Faults(**figures["faults"])
+    part = partial(job.part, quietly=True)
+    result = Coverage(
+        **figures,
+        notes=job.notes,
+        _missing=Later(lambda: [source.decode(cells.items()) for cells in part("missing")]),
+        _curves=Later(lambda: curves_of(part("steps"))),
+        _report=Later(partial(part, "report")),
+    )
+    if report:
+        result._report.get()
+    if options.get("missing"):
         result._missing.get()
     return result
 
 
-def _share(
-    strength: int, counts: _core.Share, apcc: float, estimate: _core.Estimate | None
-) -> Share:
-    if estimate is None:
-        percent = counts.percent()
-        return Share(strength, counts.covered, counts.total, percent, apcc, False, percent, percent)
-    total, interval = estimate.total.value, estimate.percent
-    covered = round(total * interval.value / 100)
-    return Share(
-        strength, covered, round(total), interval.value, apcc, True, interval.low, interval.high
-    )
-
-
-@dataclass
-class _Measured:
-    """A measurement, with what it takes to go on from it."""
-
-    figures: _core.Coverage
-    loaded: LoadedSuite
-    request: _core.CoverageOptions
-    options: SuiteOptions
-
-    def result(self, notes: list[str]) -> Coverage:
-        it = self.figures
-        self.request.strength = it.strength
-        faults = None
-        if it.faults is not None:
-            firsts = zip(self.request.faults.names, it.faults.f_measures, strict=True)
-            counts = it.faults.total, it.faults.detectable, it.faults.detected
-            faults = Faults(*counts, it.faults.napfd, {name: at for name, at in firsts if at})
-        return Coverage(
-            it.rows,
-            it.parameters,
-            it.strength,
-            _share(it.strength, it.required, it.required_apcc, it.required_estimate),
-            [_share(each.strength, each.share, each.apcc, each.estimate) for each in it.strengths],
-            it.invalid_rows,
-            faults,
-            it.meets_minimum,
-            notes,
-            _missing=Later(self.missing),
-            _curves=Later(self.curves),
-            _report=Later(self.report),
-        )
-
-    def job(self) -> Job:
-        return Job(self.options, quiet=True)
-
-    def missing(self) -> list[Row]:
-        job, required = self.job(), self.figures.required
-        count = 0 if self.figures.required_estimate else required.total - required.covered
-        if count * self.figures.strength * _BYTES_PER_SETTING > _core.host_memory(job.context):
-            raise ResourceError(f"{count:,} missing combinations do not fit; lower strength=")
-        missing = job.run(_core.list_missing, self.loaded.suite, self.request, job.context)
-        names = {name for combination in missing for name, _ in combination}
-        meanings = {name: self.loaded.source.meaning(name) for name in names}
-        return [{meanings[name][0]: meanings[name][1][text] for name, text in it} for it in missing]
-
-    def curves(self) -> Table:
-        job, request, source = self.job(), self.request, self.loaded.source
-        given = _core.PrioritizeOptions()
-        given.set_strategy("original")
-        given.strength, given.sample, given.seed = request.strength, request.sample, request.seed
-        given.first = request.order or list(range(len(source.table)))
-        given.limit, given.annotations = self.figures.rows, True
-        if source.model is not None:
-            given.model = source.model._native
-        return curves_of(steps_of(job.run(_core.prioritize, self.loaded.suite, given, job.context)))
-
-    def report(self) -> str:
-        job = self.job()
-        self.request.report = True
-        return job.run(_core.measure_coverage, self.loaded.suite, self.request, job.context).report
+def _share(figures: dict[str, Any]) -> Share:
+    """An estimated count may be too large for the library's whole numbers."""
+    return Share(**figures | {count: int(figures[count]) for count in ("covered", "total")})

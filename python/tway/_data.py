@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from tway._options import Row
-from tway._values import MISSING
+from tway._options import Row, is_path, listed, whole
+from tway._values import MISSING, is_truth
 from tway.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,8 +29,8 @@ class Columns:
     cells: list[list[Any]]
     take: Callable[[list[int]], Any]
     """The rows at those positions, in the type that came in."""
-    added: dict[str, list[str]] = dataclasses.field(default_factory=dict)
-    """Further columns of text, which are no part of the caller's rows."""
+    index: Any = None
+    """A pandas frame's labels of its rows."""
 
 
 def _library_of(data: object) -> str:
@@ -40,6 +40,58 @@ def _library_of(data: object) -> str:
 
 def is_frame(data: object) -> bool:
     return bool(_library_of(data)) and hasattr(type(data), "columns")
+
+
+def by_row(given: Any, keyword: str, columns: Columns | None) -> Any:
+    """What has labels for its rows, as a Series does, is put in the order of the data's rows."""
+    if isinstance(given, Mapping) and not any(isinstance(it, list) for it in given.values()):
+        labels, items = list(given), list(given.values())
+    elif _library_of(given) == "pandas" and hasattr(given, "iloc"):
+        labels, items = given.index.tolist(), None
+    else:
+        return given
+    index = columns.index.tolist() if columns and columns.index is not None else None
+    if index is None and set(labels) != set(range(len(labels))):
+        return given if items is None else _refuse_labels(keyword, "the data's rows have none")
+    places = {label: place for place, label in enumerate(labels)}
+    wanted = range(len(labels)) if index is None else index
+    if labels == list(wanted):
+        return given if items is None else items
+    if len(places) < len(labels):
+        _refuse_labels(keyword, "they repeat, and differ from the data's")
+    if absent := [label for label in wanted if label not in places]:
+        _refuse_labels(keyword, f"it lacks the data's {absent[0]!r}")
+    order = [places[label] for label in wanted]
+    return given.iloc[order] if items is None else [items[place] for place in order]
+
+
+def _refuse_labels(keyword: str, why: str) -> NoReturn:
+    raise InputError(
+        f"{keyword} is matched by its labels, but {why}; a list or an array goes by position"
+    )
+
+
+def positions(given: Any, keyword: str, columns: Columns | None) -> list[int] | None:
+    """The rows that `given` names: by position, as a mask, or by a pandas Index of their labels.
+    None if it is a table."""
+    if is_path(given) or is_frame(given) or isinstance(given, Mapping):
+        return None
+    is_pandas = _library_of(given) == "pandas"
+    if is_pandas and not hasattr(given, "iloc") and columns and columns.index is not None:
+        if not columns.index.is_unique or not given.isin(columns.index).all():
+            _refuse_labels(keyword, "not each is that of exactly one row")
+        return list(columns.index.get_indexer(given).tolist())
+    items = listed(given)
+    if items and all(map(is_truth, items)):
+        if columns and len(items) != len(columns.cells[0]):
+            raise InputError(
+                f"{keyword} has {len(items):,} items for {len(columns.cells[0]):,} rows"
+            )
+        mask = by_row(given, keyword, columns) if is_pandas else items
+        return [position for position, is_named in enumerate(mask) if is_named]
+    if not all(hasattr(item, "__index__") and not hasattr(item, "__len__") for item in items):
+        return None
+    return [whole(f"a position in {keyword}", item, 0, 2**32 - 1) for item in items]
 
 
 def read_columns(data: Any, keyword: str) -> Columns:
@@ -64,19 +116,16 @@ def _of_pandas(frame: Any) -> Columns:
         # A missing cell has turned whole numbers into floats.
         restore = series.dtype.kind == "f" and (series.dropna() % 1 == 0).all()
         cells = zip(series.tolist(), series.isna().tolist(), strict=True)
-        return [MISSING if gap else int(cell) if restore else cell for cell, gap in cells]
+        return [None if gap else int(cell) if restore else cell for cell, gap in cells]
 
     cells = [cells_of(series) for _, series in frame.items()]
-    return Columns(frame.columns.tolist(), cells, lambda order: frame.iloc[order])
+    return Columns(frame.columns.tolist(), cells, lambda order: frame.iloc[order], frame.index)
 
 
 def _of_polars(frame: Any) -> Columns:
     if hasattr(frame, "collect"):
         frame = frame.collect()
-    cells = [
-        [MISSING if cell is None else cell for cell in series.to_list()]
-        for series in frame.get_columns()
-    ]
+    cells = [series.to_list() for series in frame.get_columns()]
     return Columns(frame.columns, cells, lambda order: frame[order] if order else frame.clear())
 
 
@@ -85,8 +134,6 @@ def _of_numpy(array: Any, keyword: str) -> Columns:
     if array.ndim != (1 if names else 2):
         raise InputError(f"{keyword} must have a row for each test, but its shape is {array.shape}")
     cells = [array[name].tolist() for name in names] if names else array.T.tolist()
-    if hasattr(array, "mask"):
-        cells = [[MISSING if cell is None else cell for cell in column] for column in cells]
     return Columns(list(names) if names else None, cells, lambda order: array[order])
 
 

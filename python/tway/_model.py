@@ -6,31 +6,27 @@ import inspect
 import itertools
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 from tway import _core
-from tway._job import Job
-from tway._options import (
-    FilePath,
-    JobOptions,
-    ModelOptions,
-    character_of,
-    check_keywords,
-    is_path,
-    listed,
-    naming,
-    whole,
-)
+from tway._job import Job, check_keywords, documented, options_of
+from tway._options import FilePath, is_path, listed, naming, whole
 from tway._values import Vocabulary, text_of
 from tway.errors import InputError, ResourceError
 
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
 ModelSource: TypeAlias = "Model | Mapping[Any, Iterable[Any]] | FilePath"
 
-MODEL_KEYWORDS = ModelOptions.__annotations__.keys() - JobOptions.__annotations__.keys()
+Constraint: TypeAlias = (
+    str | Callable[..., object] | tuple[Sequence[Any], Callable[..., object]] | Mapping[Any, Any]
+)
+
+ADDED_KEYWORDS = ("constraints", "groups")
+"""What only a model in Python has."""
+_SYNTAX_KEYWORDS = {
+    key for key, it in options_of(_core.Job("model")).items() if it.heading == "Model"
+}
+MODEL_KEYWORDS = {*ADDED_KEYWORDS, *_SYNTAX_KEYWORDS, "parameters"}
 _MOST_PREDICATE_CALLS = 1_000_000
 
 
@@ -46,9 +42,10 @@ class Model:
 
     _built: _core.Model | None
 
-    def __init__(self, source: ModelSource, **options: Unpack[ModelOptions]) -> None:
-        check_keywords(Model.__init__, options, ModelOptions)
-        self._build(source, options, Job(options))
+    @documented("model", [*ADDED_KEYWORDS, "parameters"])
+    def __init__(self, source: ModelSource, **options: Any) -> None:
+        options = check_keywords(Model.__init__, options)
+        self._build(source, options, Job("model", options))
 
     def __getstate__(self) -> dict[str, Any]:
         # Predicates are tables by now, so that lambdas travel between processes too.
@@ -65,16 +62,12 @@ class Model:
     @property
     def _native(self) -> _core.Model:
         if self._built is None:
-            job = Job({"quiet": True})
+            job = Job("model", {"quiet": True})
             self._built = self._restrict(self._read(job), job)
         return self._built
 
-    def _build(self, source: ModelSource, options: ModelOptions, job: Job) -> None:
-        self._syntax: dict[str, Any] = {
-            keyword: value
-            for keyword, value in options.items()
-            if keyword in MODEL_KEYWORDS - {"constraints", "groups", "parameters"}
-        }
+    def _build(self, source: ModelSource, options: Mapping[str, Any], job: Job) -> None:
+        self._syntax = {key: options[key] for key in options.keys() & _SYNTAX_KEYWORDS}
         self._source: Model | dict[str, list[str]] | FilePath
         self._vocabularies: list[Vocabulary]
         self._labels: list[Any]
@@ -111,10 +104,12 @@ class Model:
             return source._native
         if isinstance(source, dict):
             return _core.make_model([_core.Parameter(*item) for item in source.items()])
-        syntax = _syntax_of(self._syntax)
-        if isinstance(source, str) and _is_model_text(source):
-            return job.run(_core.parse_model, source, "the model", syntax, job.context)
-        return job.run(_core.read_model, os.fspath(source), syntax, job.context)
+        reader = Job("model", job.settings, job.notes)
+        is_text = isinstance(source, str) and _is_model_text(source)
+        reader.set_all(self._syntax | {"data": source, "text": is_text})
+        reader.run()
+        model: _core.Model = reader.part("model")
+        return model
 
     def _restrict(self, native: _core.Model, job: Job) -> _core.Model:
         if self._rules or self._forbidden or self._predicates:
@@ -125,7 +120,7 @@ class Model:
                 rules.forbid([_core.NamedValue(*value) for value in values])
             for columns, allowed in self._predicates:
                 rules.add_predicate(native, columns, allowed)
-            native = job.run(_core.add_rules, native, rules, job.context)
+            native = job.call(lambda: _core.add_rules(native, rules, job.native.context))
         for columns, strength in self._groups:
             native = native.with_group(columns, strength)
         with naming("parameters"):
@@ -195,7 +190,7 @@ class Model:
         self._predicates.append((columns, allowed))
 
 
-def model_of(source: ModelSource, options: ModelOptions, job: Job) -> Model:
+def model_of(source: ModelSource, options: Mapping[str, Any], job: Job) -> Model:
     """The same as Model(source, **options), within a job."""
     if isinstance(source, Model) and not MODEL_KEYWORDS & options.keys():
         return source
@@ -233,21 +228,3 @@ def _spell(source: Mapping[Any, Any], vocabularies: list[Vocabulary]) -> dict[st
         texts = map(vocabulary.add, itertools.islice(values, _core.MAX_VALUES + 1))
         spelled[name] = list(dict.fromkeys(texts))
     return spelled
-
-
-def _syntax_of(given: Mapping[str, Any]) -> _core.ModelOptions:
-    syntax = _core.ModelOptions()
-    with naming("model_format"):
-        syntax.set_format(given.get("model_format", "auto"))
-    syntax.encoding = given.get("model_encoding", "")
-    syntax.job = given.get("model_job", "")
-    separator = character_of("value_separator", given.get("value_separator", ","), wide=True)
-    if separator.isascii():
-        syntax.value_separator = separator
-    else:
-        syntax.wide_value_separator = separator
-    syntax.alias_separator = character_of("alias_separator", given.get("alias_separator", "|"))
-    syntax.negative_prefix = character_of("negative_prefix", given.get("negative_prefix", "~"))
-    syntax.case_sensitive = bool(given.get("case_sensitive"))
-    syntax.lenient = bool(given.get("lenient"))
-    return syntax

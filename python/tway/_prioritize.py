@@ -3,43 +3,26 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any, TypeAlias
+from functools import partial
+from typing import Any, TypeAlias
 
 from tway import _core
-from tway._job import Job
-from tway._model import ModelSource
-from tway._options import (
-    FilePath,
-    SuiteOptions,
-    Table,
-    check_keywords,
-    choice_of,
-    is_path,
-    limit_of,
-    naming,
-    percent_of,
-    sample_of,
-    seed_of,
-    strength_of,
-    weights_of,
-    whole,
-)
-from tway._preferences import Preferences
-from tway._results import Later, check_outputs, curves_of, page_as_html, steps_of, write
+from tway._data import by_row
+from tway._job import Job, check_keywords, documented
+from tway._model import ADDED_KEYWORDS
+from tway._options import FilePath, Table, is_path, listed
+from tway._results import Later, curves_of, page_as_html
 from tway._scorer import Strategy, follow
-from tway._source import LoadedSuite, main_source, model_for
-from tway.errors import InputError, ResourceError
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from tway._source import Source, amount_texts, set_rows, set_suite, several
+from tway._values import Vocabulary, amount_text
+from tway.errors import InputError
 
 Amount: TypeAlias = float | str | timedelta
 
 
 @dataclass(repr=False, eq=False)
 class Ordering:
-    """`steps`, `curves`, `summary` and `report` order the rows again when they are first read,
-    unless `annotate=` or `report=` asked for them."""
+    """`steps`, `curves`, `summary` and `report` take further passes when they are first read."""
 
     order: list[int]
     """Positions in the data, from 0."""
@@ -92,157 +75,92 @@ class Ordering:
         return page_as_html(self._report)
 
 
+@documented("prioritize", ADDED_KEYWORDS)
 def prioritize(
     data: Any,
     *,
-    strength: int | None = None,
-    strategy: str | Strategy = "asps",
-    weights: str | Iterable[float] = "equal",
-    sample: int | str | None = None,
-    seed: int | str | None = None,
-    model: ModelSource | None = None,
-    limit: int | str | None = None,
-    until: str | None = None,
-    effort: int = 0,
+    strategy: str | Strategy | None = None,
     shard: str | tuple[int, int] | None = None,
     done: Any = None,
     first: Any = None,
-    skip_unknown: bool = False,
     priority: str | int | Iterable[float] | None = None,
     favour: Mapping[Any, Any] | Iterable[str | tuple[Any, ...]] | None = None,
     history: Any = None,
     cost: str | int | Iterable[Amount | None] | None = None,
-    durations: FilePath | Iterable[FilePath] | None = None,
-    budget: Amount | None = None,
     switch_cost: Mapping[Any, Amount] | None = None,
-    default_cost: Amount | None = None,
-    cost_format: str | None = None,
-    annotate: bool = False,
     report: bool | FilePath = False,
-    output: FilePath | None = None,
-    format: str = "same",
-    **options: Unpack[SuiteOptions],
+    **options: Any,
 ) -> Ordering:
     """Orders the rows of a frame, 2-D array, list or file so that those that add the most come
     first. The keywords are the options of `tway prioritize`.
 
-    `cost` and `priority` are a column or a list. `done` and `first` are positions or a table.
-    `strategy` may be a function that is given a Scorer, and takes or returns rows.
+    `cost` and `priority` are a column or an item for each row. `done` and `first` are positions or
+    a table. `strategy` may be a function that is given a Scorer, and takes or returns rows.
     """
-    check_keywords(prioritize, options, SuiteOptions)
-    check_outputs(data, output=output, report=report)
-    written_as = choice_of("format", format, _core.OutputFormat)
-    job = Job(options)
-    request = _core.PrioritizeOptions()
-    request.strength, request.weights = strength_of(strength), weights_of(weights)
-    request.sample, request.effort = sample_of(sample), whole("effort", effort, 0, 9)
-    request.seed = None if seed is None else seed_of(seed)
-    with naming("strategy"):
-        request.set_strategy("original" if callable(strategy) else str(strategy))
-    if until is not None:
-        # A bare 0.9 is as likely to mean 90%.
-        if not str(until).strip().endswith("%"):
-            raise InputError(f"until must be a percentage such as '95%', not {until!r}")
-        request.until = percent_of("until", until)
-    if shard is not None:
-        with naming("shard"):
-            text = "/".join(map(str, shard)) if isinstance(shard, tuple) else str(shard)
-            request.shard = _core.parse_shard(text)
-
-    source = main_source(data, model_for(data, model, options, job), options, job, [cost, priority])
-    preferences = Preferences(
-        cost, durations, budget, switch_cost or {}, default_cost, cost_format,
-        priority, favour, history, done, first, skip_unknown,
-    )  # fmt: skip
-    loaded = preferences.load(source, options, job)
-    preferences.fill(request, loaded, options, job)
-    request.table = source.table
-    if source.model is not None:
-        request.model = source.model._native
-    if limit is not None:
-        request.limit = limit_of(limit, len(source.table))
+    options = check_keywords(prioritize, options)
+    job = Job("prioritize", options)
+    source = set_suite(job, data, options, amounts=[cost, priority])
+    job.set_all(options)
     if callable(strategy):
-        _lead_with(strategy, request, loaded, options)
-
-    ordering = _order(loaded, request, job, annotate=bool(annotate), report=bool(report))
-    if output is not None:
-        write(output, _core.format_table(source.table, ordering.order, written_as))
+        order = partial(follow, strategy, job.settings, source=source)
+        job.options["strategy"].set_order(job.on_callers_thread(order))
+    elif strategy is not None:
+        job.set("strategy", strategy)
+    if shard is not None:
+        job.set("shard", "/".join(map(str, listed(shard))))
+    set_rows(job, "done", done, source)
+    set_rows(job, "first", first, source)
+    _set_amounts(job, "cost", cost, source)
+    _set_amounts(job, "priority", priority, source)
+    for label, amount in (switch_cost or {}).items():
+        job.set("switch_cost", f"{source.name(label)}={amount_text(amount)}")
+    for given in favour.items() if isinstance(favour, Mapping) else listed(favour):
+        job.set("favour", _favour(given, source))
+    for past in several(history):
+        job.set("history", Source(past, "history", source.model, source).argument)
     if is_path(report):
-        write(report, ordering.report)
-    return _result(ordering, loaded, request, options, job)
+        job.set("report", report)
+    job.run()
 
-
-def _lead_with(
-    strategy: Strategy, request: _core.PrioritizeOptions, loaded: LoadedSuite, options: SuiteOptions
-) -> None:
-    """The function's rows come first, and those that it leaves follow as they stand."""
-    steering = [request.costs, request.priorities, request.favours, request.history, request.effort]
-    if any(steering) or any(
-        it is not None for it in (request.budget_percent, request.until, request.sample)
-    ):
-        raise InputError(
-            "a strategy function chooses the rows itself, so it takes no costs, priorities, "
-            "until=, effort= or sample="
-        )
-    scoring = _core.ScorerOptions()
-    scoring.strength, scoring.weights = request.strength, request.weights
-    scoring.seed, scoring.done_elsewhere = request.seed or 0, request.done_elsewhere
-    if loaded.source.model is not None:
-        scoring.model = loaded.source.model._native
-    decoder = loaded.source.decoder(loaded.suite.parameters)
-    covered = request.done + request.first
-    request.first += follow(strategy, loaded.suite, scoring, decoder, options, covered)
-
-
-def _order(
-    loaded: LoadedSuite,
-    request: _core.PrioritizeOptions,
-    job: Job,
-    annotate: bool = False,
-    summary: bool = False,
-    report: bool = False,
-) -> _core.Ordering:
-    request.annotations, request.report = annotate, report
-    request.summary = request.cut = summary
-    ordering = job.run(_core.prioritize, loaded.suite, request, job.context)
-    if ordering.failure:
-        raise ResourceError(ordering.failure)
-    return ordering
-
-
-def _result(
-    ordering: _core.Ordering,
-    loaded: LoadedSuite,
-    request: _core.PrioritizeOptions,
-    options: SuiteOptions,
-    job: Job,
-) -> Ordering:
-    def again(**figures: bool) -> _core.Ordering:
-        return _order(loaded, request, Job(options, quiet=True), **figures)
-
-    def summarize() -> str:
-        summarized = again(summary=True)
-        return summarized.summary + (summarized.cut.text if summarized.cut else "")
-
+    figures = job.part("result")
     result = Ordering(
-        ordering.order,
-        ordering.strength,
-        ordering.raises,
-        ordering.invalid_rows,
-        ordering.cost / request.cost_unit.scale,
-        ordering.switches,
-        ordering.sampled,
-        job.notes,
-        _rows=Later(lambda: loaded.source.take(ordering.order), always_sent=True),
-        _steps=Later(lambda: steps_of(again(annotate=True))),
-        _summary=Later(summarize),
-        _report=Later(lambda: again(report=True).report),
+        **figures,
+        notes=job.notes,
+        _rows=Later(partial(_take, job, source, figures["order"]), always_sent=True),
+        _steps=Later(partial(job.part, "steps", quietly=True)),
+        _summary=Later(partial(job.part, "summary", quietly=True)),
+        _report=Later(partial(job.part, "report", quietly=True)),
     )
-    if loaded.source.columns is not None:
-        # The caller may change the data later.
-        result._rows.get()
-    if request.annotations:
-        result._steps.set(steps_of(ordering))
-    if request.report:
-        result._report.set(ordering.report)
+    # Rows in memory are taken now, since the caller may change the data later.
+    asked = source.columns, options.get("annotate"), report
+    for part, is_asked in zip((result._rows, result._steps, result._report), asked, strict=True):
+        if is_asked:
+            part.get()
     return result
+
+
+def _set_amounts(job: Job, keyword: str, given: Any, source: Source) -> None:
+    if isinstance(given, str | int):
+        source.set_column(job.options[keyword], given)
+    elif given is not None:
+        texts = amount_texts(listed(by_row(given, keyword, source.columns)))
+        job.set(keyword, _core.Table([keyword], [texts], keyword))
+
+
+def _favour(given: Any, source: Source) -> str | _core.Table:
+    if isinstance(given, str):
+        return given
+    if not isinstance(given, tuple | list) or len(given) not in (2, 3):
+        raise InputError(f"favour: {given!r} is not (name, value) or (name, value, factor)")
+    name = source.name(given[0])
+    value = Vocabulary(source.meaning(name)[1]).spell([given[1]], "")
+    factor = amount_text(given[2]) if given[2:] else "2"
+    return _core.Table(["name", "value", "factor"], [[name], value, [factor]], "favour")
+
+
+def _take(job: Job, source: Source, order: list[int]) -> Any:
+    if source.columns is not None:
+        return source.columns.take(order)
+    table = job.part("table")
+    names = table.names
+    return [dict(zip(names, table.row(row), strict=True)) for row in order]

@@ -2,19 +2,16 @@ from __future__ import annotations
 
 import csv
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 from tway import _core
-from tway._job import Job
-from tway._options import FilePath, JobOptions, Table, check_keywords, seed_of
+from tway._job import Job, check_keywords, documented
+from tway._options import FilePath, Table
 from tway._results import page_as_html
 from tway._scorer import Strategy, follow
-from tway._values import Decoder, Vocabulary
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 _TABLES = ["runs", "summary", "comparisons", "subjects"]
 _TABLES += [f"timing-{name}" for name in _TABLES[:3]]
@@ -54,6 +51,7 @@ class Study:
         return page_as_html(self.report)
 
 
+@documented("simulate")
 def simulate(
     plan: FilePath,
     *,
@@ -62,14 +60,14 @@ def simulate(
     seed: int | str | None = None,
     restart: bool = False,
     raw: bool = False,
-    **options: Unpack[JobOptions],
+    **options: Any,
 ) -> Study:
     """Runs the study that a TOML file describes, as `tway simulate` does.
 
     `strategies` join those of an ordering study. Each is given a Scorer in every run, and takes or
     returns rows; those that it leaves follow at random. Without `output`, nothing is kept on disk.
     """
-    check_keywords(simulate, options, JobOptions)
+    options = check_keywords(simulate, options)
     if output is None:
         import tempfile
 
@@ -77,13 +75,14 @@ def simulate(
             return simulate(
                 plan, output=folder, strategies=strategies, seed=seed, raw=raw, **options
             )
-    job = Job(options)
+    job = Job("simulate", options)
     request = _core.SimulateOptions(os.fspath(plan), os.fspath(output))
-    request.seed = None if seed is None else seed_of(seed)
+    request.seed = None if seed is None else _core.parse_seed(str(seed))
     request.restart, request.raw = bool(restart), bool(raw)
+    settings = job.settings | {"progress": False}
     for name, strategy in (strategies or {}).items():
-        request.add_strategy(name, job.on_callers_thread(_orderer(strategy, options)))
-    done = job.run(_core.simulate, request, job.context)
+        request.add_strategy(name, job.on_callers_thread(partial(follow, strategy, settings)))
+    done = job.call(lambda: _core.simulate(request, job.native.context))
 
     paths = {
         name: os.path.join(output, f"{name}.csv") for name in _TABLES + _RAW_TABLES * bool(raw)
@@ -91,18 +90,6 @@ def simulate(
     tables = {name: _read_table(path) for name, path in paths.items() if os.path.exists(path)}
     with open(os.path.join(output, "report.html"), encoding="utf-8") as page:
         return Study(tables, page.read(), done.reused, job.notes)
-
-
-def _orderer(strategy: Strategy, options: JobOptions) -> Callable[[_core.OrderRequest], list[int]]:
-    def order(asked: _core.OrderRequest) -> list[int]:
-        scoring = _core.ScorerOptions()
-        scoring.strength, scoring.seed = asked.strength, asked.seed
-        if asked.model is not None:
-            scoring.model = asked.model
-        decoder = Decoder((it.name, Vocabulary.of(it), it) for it in asked.suite.parameters)
-        return follow(strategy, asked.suite, scoring, decoder, {**options, "progress": False})
-
-    return order
 
 
 def _read_table(path: str) -> Table:

@@ -1,35 +1,28 @@
-"""A caller's data or file as the library's table, and as a suite."""
+"""A caller's data as the library's tables, and the library's answers in the caller's objects."""
 
 from __future__ import annotations
 
-import operator
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from tway import _core
-from tway._data import Columns, ModelRows, is_frame, read_columns
+from tway._data import Columns, ModelRows, by_row, is_frame, positions, read_columns
 from tway._job import Job
-from tway._model import MODEL_KEYWORDS, Model, ModelSource, model_of
-from tway._options import Row, SuiteOptions, character_of, choice_of, is_path, listed, naming, whole
-from tway._values import MISSING, Decoder, Vocabulary, text_of
+from tway._model import ADDED_KEYWORDS, MODEL_KEYWORDS, Model, model_of
+from tway._options import Row, is_path, listed, naming, whole
+from tway._values import (
+    MISSING,
+    Vocabulary,
+    amount_text,
+    decode_rows,
+    is_missing,
+    is_truth,
+    text_of,
+)
 from tway.errors import InputError
 
-_FILE_KEYWORDS = ("header", "transpose", "input_format", "separator", "encoding")
-
-
-def model_for(
-    data: Any, given: ModelSource | None, options: SuiteOptions, job: Job
-) -> Model | None:
-    """The one that was given, or else the one that the rows were generated from."""
-    if given is None and isinstance(data, ModelRows):
-        given = data.model
-    if given is not None:
-        return model_of(given, options, job)
-    for keyword in options:
-        if keyword in MODEL_KEYWORDS and keyword != "parameters":
-            raise InputError(f"{keyword}= needs model=")
-    return None
+OUTCOME_COLUMN = "tway outcome"
 
 
 def several(given: Any) -> list[Any]:
@@ -41,73 +34,62 @@ def several(given: Any) -> list[Any]:
     return list(given) if is_path(first) or is_frame(first) or is_dicts else [given]
 
 
-def positions(keyword: str, given: Any, rows: int) -> list[int] | None:
-    """The rows that `given` lists by position, or None if it is a table."""
-    if is_path(given) or is_frame(given) or isinstance(given, Mapping):
-        return None
-    items = listed(given)
-    if not all(hasattr(item, "__index__") and not hasattr(item, "__len__") for item in items):
-        return None
-    return [whole(f"a position in {keyword}", item, 0, rows - 1) for item in items]
+def amount_texts(cells: Iterable[Any]) -> list[str]:
+    return ["" if is_missing(cell) else amount_text(cell) for cell in cells]
 
 
-def read_options(options: SuiteOptions, model: Model | None) -> _core.ReadOptions:
-    reading = _core.ReadOptions()
-    name = options.get("input_format", "auto")
-    if name != "auto":
-        name = {"pict": "tsv", "acts": "csv"}.get(name, name)
-        reading.format = choice_of("input_format", name, _core.TableFormat)
-    if "separator" in options:
-        reading.separator = character_of("separator", options["separator"])
-    reading.encoding = options.get("encoding", "")
-    reading.header = options.get("header")
-    reading.transpose = bool(options.get("transpose"))
-    if model is not None:
-        reading.use_model(model._native)
-    return reading
+def _word_for(outcome: Any) -> str:
+    if is_truth(outcome):
+        return "pass" if outcome else "fail"
+    return "" if is_missing(outcome) else amount_text(outcome)
 
 
 class Source:
-    """A table, with what it takes to speak of its rows in the caller's own objects."""
+    """A file's path, or data in memory with what it takes to spell it and to read it back."""
+
+    argument: str | _core.Table
 
     def __init__(
         self,
         data: Any,
         keyword: str,
-        job: Job,
-        reading: _core.ReadOptions,
         model: Model | None = None,
         main: Source | None = None,
-        none_is_missing: Iterable[Any] = (),
-        unnamed: str = "p",
+        amounts: Iterable[Any] = (),
+        outcomes: Any = None,
     ) -> None:
-        """Cells in memory are spelled as they are in `model`, or else in `main`. Columns without
-        labels are named `unnamed` and a number."""
+        """Cells are spelled as they are in `model`, or else in `main`. `amounts` are the labels of
+        columns such as costs. `outcomes` has an item for each row, and becomes the last column."""
         self.model = model
         self.columns: Columns | None = None
-        self.vocabularies: list[Vocabulary] = []
+        self._meanings: dict[str, tuple[Any, Vocabulary]] = {}
+        self.labels: list[Any] = []
         if is_path(data):
-            self.table = job.run(_core.read_table, os.fspath(data), reading, job.context)
-            self.labels: list[Any] = list(self.table.names)
+            self.argument = os.fspath(data)
             return
-        self.columns = data if isinstance(data, Columns) else read_columns(data, keyword)
+        self.columns = read_columns(data, keyword)
         if not self.columns.cells:
             raise InputError(f"{keyword} is empty")
         self.labels = self.columns.labels or list(range(len(self.columns.cells)))
-        names = self._names(unnamed)
-        texts = []
-        for label, name, cells in zip(self.labels, names, self.columns.cells, strict=True):
-            if any(label == other for other in none_is_missing):
-                cells = [MISSING if cell is None else cell for cell in cells]
-            parent, gap = main._vocabulary(name) if main is not None else None, ""
-            if model is not None and (column := model._find(name)) is not None:
-                parent = model._vocabularies[column]
-                gap = "*" if "" in model._texts[column] else ""
-            self.vocabularies.append(Vocabulary(parent))
-            texts.append(self.vocabularies[-1].spell(cells, gap))
-        added = self.columns.added
-        texts += added.values()
-        self.table = job.run(_core.make_table, [*names, *added], texts, keyword)
+        names, texts = self._names("f" if keyword == "faults" else "p"), []
+        amounts = {self._position(label) for label in amounts if isinstance(label, str | int)}
+        for column, (name, cells) in enumerate(zip(names, self.columns.cells, strict=True)):
+            parent, gap = None, ""
+            if model is not None and (known := model._find(name)) is not None:
+                parent = model._vocabularies[known]
+                gap = "*" if "" in model._texts[known] else ""
+            elif main is not None and name.casefold() in main._meanings:
+                parent = main.meaning(name)[1]
+            vocabulary = Vocabulary(parent)
+            self._meanings[name] = self.labels[column], vocabulary
+            self._meanings.setdefault(name.casefold(), self._meanings[name])
+            texts.append(amount_texts(cells) if column in amounts else vocabulary.spell(cells, gap))
+        if outcomes is not None:
+            words = list(map(_word_for, listed(by_row(outcomes, "result", self.columns))))
+            if len(words) != len(texts[0]):
+                raise InputError(f"result has {len(words):,} items for {len(texts[0]):,} rows")
+            names, texts = [*names, OUTCOME_COLUMN], [*texts, words]
+        self.argument = _core.Table(names, texts, keyword)
 
     def _names(self, prefix: str) -> list[str]:
         if self.columns is not None and self.columns.labels is not None:
@@ -116,100 +98,89 @@ class Source:
             return self.model._names
         return [f"{prefix}{position + 1}" for position in self.labels]
 
-    def _vocabulary(self, name: str) -> Vocabulary | None:
-        column = self.table.find_column(name)
-        is_known = column is not None and column < len(self.vocabularies)
-        return self.vocabularies[column or 0] if is_known else None
-
-    def column(self, keyword: str, label: Any) -> int:
-        """By its label, its name whatever the letter case, or its position from 0."""
+    def _position(self, label: Any) -> int | None:
         if self.labels.count(label) == 1:
             return self.labels.index(label)
         if hasattr(label, "__index__"):
-            return whole(keyword, operator.index(label), 0, len(self.labels) - 1)
-        with naming(keyword):
-            return self.table.require_column(text_of(label))
+            return whole("a column's position", label, 0, 2**32 - 1)
+        names = [text_of(known).strip().casefold() for known in self.labels]
+        name = text_of(label).strip().casefold()
+        return names.index(name) if names.count(name) == 1 else None
 
-    def name(self, keyword: str, label: Any) -> str:
-        """What the library finds that column by."""
-        column = self.column(keyword, label)
-        names = self.table.names
-        return (
-            names[column] if names[column] and names.count(names[column]) == 1 else str(column + 1)
-        )
+    def set_column(self, option: _core.Option, label: Any) -> None:
+        """By its label, its name whatever the letter case, or its position from 0."""
+        with naming(option.keyword):
+            position = self._position(label)
+            option.set(text_of(label)) if position is None else option.set([position])
 
-    def choice(self, options: SuiteOptions) -> _core.ColumnChoice:
-        choice = _core.ColumnChoice()
-        choice.columns = [self.name("columns", label) for label in listed(options.get("columns"))]
-        choice.ignore = [self.name("ignore", label) for label in listed(options.get("ignore"))]
-        if "columns" in options and not choice.columns:
-            raise InputError("columns= names no column")
-        if options.get("no_unset"):
-            if "unset" in options:
-                raise InputError("give unset= or no_unset=True, not both")
-            choice.unset = []
-        elif "unset" in options:
-            cells = [None] if options["unset"] is None else listed(options["unset"])
-            # Missing cells in memory are spelled as empty ones.
-            choice.unset = [*map(text_of, cells), *([""] if self.columns else [])]
-        if self.model is not None:
-            choice.use_model(self.model._native)
-        return choice
-
-    def row(self, position: int) -> Row:
-        """With all of its columns."""
-        if self.columns is None:
-            return dict(zip(self.labels, self.table.row(position), strict=True))
-        cells = zip(self.labels, self.columns.cells, strict=True)
-        return {
-            label: column[position] for label, column in cells if column[position] is not MISSING
-        }
-
-    def take(self, order: list[int]) -> Any:
-        return self.columns.take(order) if self.columns else list(map(self.row, order))
+    def name(self, label: Any) -> str:
+        """What the library calls that column."""
+        position = self._position(label) if self.columns else None
+        names = self._names("p")
+        return names[position] if position is not None and position < len(names) else text_of(label)
 
     def meaning(self, name: str) -> tuple[Any, Vocabulary]:
-        """The caller's label for a parameter, and its values."""
-        label, vocabulary = name, Vocabulary()
+        """The caller's label for a column, and its values."""
+        if known := self._meanings.get(name):
+            return known
         if self.model is not None and (column := self.model._find(name)) is not None:
             label, vocabulary = self.model._labels[column], self.model._vocabularies[column]
-        if self.columns is not None and (column := self.table.find_column(name)) is not None:
-            label, vocabulary = self.labels[column], self.vocabularies[column]
-        return label, vocabulary
+        else:
+            label, vocabulary = name, Vocabulary()
+        return self._meanings.get(name.casefold(), (label, vocabulary))
 
-    def decoder(self, parameters: Sequence[_core.Parameter]) -> Decoder:
-        return Decoder((*self.meaning(parameter.name), parameter) for parameter in parameters)
+    def decode(self, cells: Iterable[tuple[str, str]]) -> Row:
+        """From names and texts."""
+        meanings = ((*self.meaning(name), text) for name, text in cells if name != OUTCOME_COLUMN)
+        return {
+            label: it for label, values, text in meanings if (it := values[text]) is not MISSING
+        }
+
+    def decode_rows(self, suite: _core.Suite) -> list[Row]:
+        return decode_rows(suite, (self.meaning(it.name) for it in suite.parameters))
 
 
-def main_source(
-    data: Any, model: Model | None, options: SuiteOptions, job: Job, amounts: Iterable[Any] = ()
-) -> Source:
-    """`amounts` may be the labels of columns, such as costs, in which None is no value."""
-    labels = [label for label in amounts if isinstance(label, str | int)]
-    source = Source(data, "data", job, read_options(options, model), model, none_is_missing=labels)
-    for keyword in _FILE_KEYWORDS:
-        if source.columns is not None and keyword in options:
-            job.note(f"warning: {keyword}= describes a file, and the data is in memory")
+def model_for(data: Any, options: dict[str, Any], job: Job) -> Model | None:
+    """The one that was given, or else the one that the rows were generated from. Takes its keywords
+    out of `options`."""
+    given = options.pop("model", data.model if isinstance(data, ModelRows) else None)
+    if given is None:
+        for keyword in options.keys() & set(ADDED_KEYWORDS):
+            raise InputError(f"{keyword}= needs model=")
+        return None
+    return model_of(given, {key: options.pop(key) for key in options.keys() & MODEL_KEYWORDS}, job)
+
+
+def set_suite(job: Job, data: Any, options: dict[str, Any], **how: Any) -> Source:
+    """Gives a job its main table, its model and its columns, whose keywords leave `options`."""
+    model = model_for(data, options, job)
+    if model is not None:
+        job.set("model", model._native)
+    source = Source(data, "data", model, **how)
+    job.set("data", source.argument)
+    set_columns(job, source, options)
     return source
 
 
-class LoadedSuite:
-    """The parameter columns of a source, encoded."""
+def set_columns(job: Job, source: Source, options: dict[str, Any]) -> None:
+    for keyword in options.keys() & {"columns", "ignore", "parameters"}:
+        labels = listed(options.pop(keyword))
+        if not labels and keyword == "columns":
+            raise InputError("columns= names no column")
+        for label in labels:
+            source.set_column(job.options[keyword], label)
+    if "unset" in options:
+        for cell in listed(options.pop("unset")) or [None]:
+            job.options["unset"].set("" if is_missing(cell) else text_of(cell))
 
-    def __init__(
-        self, source: Source, options: SuiteOptions, job: Job, set_aside: Sequence[int] = ()
-    ) -> None:
-        if len(source.table) == 0:
-            raise InputError(f"{source.table.source}: there are no rows")
-        self.source = source
-        self.choice = source.choice(options)
-        self.choice.set_aside = list(set_aside)
-        self.columns = job.run(_core.parameter_columns, source.table, self.choice, job.context)
-        self.suite = job.run(_core.make_suite, source.table, self.columns, self.choice, job.context)
-        if source.model is None and "parameters" in options:
-            names = [parameter.name for parameter in self.suite.parameters]
-            wanted = [source.name("parameters", label) for label in listed(options["parameters"])]
-            with naming("parameters"):
-                self.suite = _core.keep_parameters(self.suite, wanted)
-            kept = {parameter.name for parameter in self.suite.parameters}
-            self.columns = [self.columns[at] for at, name in enumerate(names) if name in kept]
+
+def set_rows(job: Job, keyword: str, given: Any, main: Source) -> None:
+    """For a keyword that takes positions, a file or a table in memory."""
+    if given is None:
+        return
+    if isinstance(given, Iterator):
+        given = list(given)
+    if (rows := positions(given, keyword, main.columns)) is not None:
+        job.options[keyword].set(rows)
+    else:
+        job.set(keyword, Source(given, keyword, main.model, main).argument)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+import re
+from array import array
+from collections.abc import Iterable
 from datetime import timedelta
 from enum import Enum
 from typing import Any
@@ -55,9 +57,23 @@ def text_of(value: Any) -> str:
     return text if text.isprintable() else repr(text)[1:-1]
 
 
+def amount_text(value: Any) -> str:
+    """A number is spelled so that it has one reading: 1.234 is no thousand, and 1e-07 no text."""
+    if not isinstance(value := _native(value), float):
+        return text_of(value)
+    text = f"{value:.9f}".rstrip("0").rstrip(".")
+    return text + "0" if re.search(r"\.\d{3}$", text) else text
+
+
+def is_truth(value: object) -> bool:
+    """Python's or NumPy's."""
+    return type(value).__name__ in ("bool", "bool_")
+
+
 def is_missing(value: Any) -> bool:
     value = _native(value)
-    return type(value).__name__ in _MISSING_TYPES or isinstance(value, float) and math.isnan(value)
+    is_nan = isinstance(value, float) and math.isnan(value)
+    return value is None or is_nan or type(value).__name__ in _MISSING_TYPES
 
 
 class Vocabulary:
@@ -105,44 +121,61 @@ class Vocabulary:
 
     def add(self, value: Any) -> str:
         known = self._known(key_of(value))
+        if known is None and self._parent is not None:
+            # A frame's whole numbers turn into floats when one of them is missing.
+            number = _native(value)
+            if type(number) is float and number.is_integer():
+                known = self._parent._known(key_of(int(number)))
+            elif type(number) is int and abs(number) < 2**53:
+                known = self._parent._known(key_of(float(number)))
         if known is not None:
             return known
         text = plain = text_of(value)
         count = 1
-        while self._parent is None and text in self._objects:
+        while self._parent is None and text and text in self._objects:
             count = 2 if count == 1 else max(count, len(self._objects)) + 1
             text = f"{plain} #{count}"
         return self._remember(value, text)
 
     def spell(self, cells: list[Any], gap: str) -> list[str]:
-        """A missing cell becomes `gap`, unless the model lists it, as it may NaN."""
+        """A missing cell is the model's None or NaN if it lists one, and otherwise `gap`. So is a
+        key that a row lacks."""
 
         def spell_one(value: Any) -> str:
             if not is_missing(value):
                 return self.add(value)
-            return self._known(key_of(value)) or gap
+            for null in () if value is MISSING else (value, None, math.nan):
+                if (known := self._known(key_of(null))) is not None:
+                    return known
+            self._objects.setdefault(gap, value)
+            return gap
 
-        types = set(map(type, cells))
-        if not any(types <= plain for plain in _PLAIN_TYPES):
+        keys, types = cells, set(map(type, cells))
+        if types == {float}:
+            # Their bits tell 0.0 from -0.0, and make every NaN one value.
+            keys = array("q", array("d", cells).tobytes()).tolist()
+        elif not any(types <= plain for plain in _PLAIN_TYPES):
             return list(map(spell_one, cells))
-        texts = {value: spell_one(value) for value in dict.fromkeys(cells)}
-        return list(map(texts.__getitem__, cells))
+        distinct = dict(zip(keys, cells, strict=True))
+        texts = {key: spell_one(value) for key, value in distinct.items()}
+        return list(map(texts.__getitem__, keys))
 
 
-class Decoder:
-    """Turns the library's rows into dicts of the caller's objects. Unset cells are left out."""
-
-    def __init__(self, columns: Iterable[tuple[Any, Vocabulary, _core.Parameter]]) -> None:
-        self.labels: list[Any] = []
-        self.values: list[list[Any]] = []
-        for label, vocabulary, parameter in columns:
-            self.labels.append(label)
-            self.values.append([vocabulary[text] for text in parameter.values])
-
-    def row(self, codes: Sequence[int]) -> dict[Any, Any]:
-        cells = zip(self.labels, self.values, codes, strict=True)
-        return {label: values[code] for label, values, code in cells if code != _core.UNSET}
-
-    def rows(self, rows: _core.Rows) -> list[dict[Any, Any]]:
-        cells, width = rows.cells, len(self.labels)
-        return [self.row(cells[start : start + width]) for start in range(0, len(cells), width)]
+def decode_rows(
+    suite: _core.Suite, columns: Iterable[tuple[Any, Vocabulary]]
+) -> list[dict[Any, Any]]:
+    """As dicts of the caller's objects, from each column's label and values. Unset cells are left
+    out."""
+    meanings = [
+        (label, {code: vocabulary[text] for code, text in enumerate(parameter.values)})
+        for (label, vocabulary), parameter in zip(columns, suite.parameters, strict=True)
+    ]
+    cells, width = suite.cells, len(meanings)
+    return [
+        {
+            label: value
+            for (label, values), code in zip(meanings, cells[start : start + width], strict=True)
+            if (value := values.get(code, MISSING)) is not MISSING
+        }
+        for start in range(0, len(cells), width)
+    ]

@@ -1,13 +1,8 @@
 """What tway raises. Each message is written for the user."""
 
-from collections.abc import Sequence
-
 
 class Error(Exception):
     """The base of tway's errors."""
-
-    keywords: Sequence[str] = ()
-    """The options that a message of the library names."""
 
 
 class InputError(Error, ValueError):

@@ -35,7 +35,7 @@ std::string replaced(std::string text, char from, char to) {
 }
 
 /// What to do after an option, told by its placeholder: offer its words, file names or nothing.
-std::string action_after(const Options::Entry& option) {
+std::string action_after(const Option& option) {
   const std::string& value = option.placeholder;
   if (value == "FILE" || value == "SUITE") return "compopt -o default; return";
   if (value == "DIR") return "compopt -o dirnames; return";
@@ -46,9 +46,9 @@ std::string action_after(const Options::Entry& option) {
 std::string case_of(const Usage& usage) {
   std::string names = "--help";
   std::string actions;
-  for (const Options::Entry& option : usage.options) {
+  for (const Option& option : usage.options) {
     names += fmt::format(" {}", option.names.substr(option.names.rfind(',') + 1));
-    if (option.kind == Options::Kind::kFlag) continue;
+    if (option.kind == Option::Kind::kFlag) continue;
     actions += fmt::format("          {}) {} ;;\n", replaced(option.names, ',', '|'),
                            action_after(option));
   }

@@ -1,25 +1,23 @@
+#include <algorithm>
 #include <cstdio>
 #include <exception>
 
-#include "cli/command.hpp"
 #include "cli/manual/manual.hpp"
+#include "cli/program.hpp"
 #include "tway/files.hpp"
 
 namespace tway::cli {
 namespace {
 
-Usage usage_of(const CommandEntry& entry) {
-  const std::unique_ptr<Command> command = entry.make();
-  Job job;
-  Options options;
-  command->declare(options);
-  job.declare(options, entry.output_is_folder);
-
-  Usage usage{.command = entry.name,
-              .summary = entry.summary,
-              .takes_command = options.words_after_dashes() != nullptr};
-  for (const Options::Entry& each : options.entries()) {
-    (each.names.starts_with('-') ? usage.options : usage.arguments).push_back(each);
+Usage usage_of(const JobKind& kind) {
+  const std::unique_ptr<Job> job = kind.make();
+  Usage usage{.command = kind.name, .summary = kind.summary};
+  for (const Option& each : job->options()) {
+    if (each.kind == Option::Kind::kCommand) {
+      usage.takes_command = true;
+    } else {
+      (each.is_argument() ? usage.arguments : usage.options).push_back(each);
+    }
   }
   return usage;
 }
@@ -34,8 +32,7 @@ int main(int argc, char** argv) try {
     return kExitBadInput;
   }
   std::vector<Usage> usages;
-  usages.reserve(all_commands().size());
-  for (const CommandEntry& entry : all_commands()) usages.push_back(usage_of(entry));
+  std::ranges::transform(commands(), std::back_inserter(usages), usage_of);
   tway::files::replace_file(argv[1], manual_page(usages));
   tway::files::replace_file(argv[2], bash_completion(usages));
 } catch (const std::exception& error) {

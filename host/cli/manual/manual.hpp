@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/options.hpp"
+#include "tway/job.hpp"
 
 /// The manual page and the completion, made at build time from what the commands declare.
 namespace tway::cli {
@@ -14,8 +14,8 @@ namespace tway::cli {
 struct Usage {
   std::string_view command;
   std::string_view summary;
-  std::vector<Options::Entry> arguments{};
-  std::vector<Options::Entry> options{};
+  std::vector<Option> arguments{};
+  std::vector<Option> options{};
   bool takes_command = false;
 };
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "cli/command.hpp"
 #include "cli/manual/manual.hpp"
+#include "cli/program.hpp"
 
 namespace tway::cli {
 namespace {
@@ -60,7 +60,7 @@ std::string escape(std::string_view text) {
   return escaped;
 }
 
-std::string item(const Options::Entry& entry) {
+std::string item(const Option& entry) {
   std::string names = entry.names;
   if (const std::size_t comma = names.find(','); comma != names.npos) names.insert(comma + 1, " ");
   return fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", escape(names), escape(entry.placeholder),
@@ -69,27 +69,27 @@ std::string item(const Options::Entry& entry) {
 
 std::string synopsis(const Usage& usage) {
   std::string line = fmt::format("\\fBtway {}\\fR [\\fIOPTIONS\\fR]", usage.command);
-  for (const Options::Entry& argument : usage.arguments) {
+  for (const Option& argument : usage.arguments) {
     line += fmt::format(" \\fI{}\\fR{}", escape(argument.names),
-                        argument.kind == Options::Kind::kArguments ? "..." : "");
+                        argument.kind == Option::Kind::kArguments ? "..." : "");
   }
   return line + (usage.takes_command ? " [\\fB\\-\\-\\fR \\fICOMMAND ARG\\fR...]\n" : "\n");
 }
 
 /// Those under the last heading. A command that words one differently lists it again.
-std::vector<Options::Entry> common_options(std::span<const Usage> usages) {
-  std::vector<Options::Entry> common = usages.front().options;
-  std::erase_if(common, [heading = common.back().heading](const Options::Entry& option) {
+std::vector<Option> common_options(std::span<const Usage> usages) {
+  std::vector<Option> common = usages.front().options;
+  std::erase_if(common, [heading = common.back().heading](const Option& option) {
     return option.heading != heading;
   });
   return common;
 }
 
-std::string section(const Usage& usage, std::span<const Options::Entry> common) {
+std::string section(const Usage& usage, std::span<const Option> common) {
   std::string text = fmt::format(".SH tway {}\n{}.\n", usage.command, escape(usage.summary));
-  for (const Options::Entry& argument : usage.arguments) text += item(argument);
+  for (const Option& argument : usage.arguments) text += item(argument);
   std::string_view heading = usage.options.front().heading;
-  for (const Options::Entry& option : usage.options) {
+  for (const Option& option : usage.options) {
     const bool is_common = option.heading == common.front().heading;
     if (is_common && std::ranges::count(common, item(option), item) > 0) continue;
     if (!is_common && option.heading != heading) {
@@ -104,13 +104,13 @@ std::string section(const Usage& usage, std::span<const Options::Entry> common) 
 }  // namespace
 
 std::string manual_page(std::span<const Usage> usages) {
-  const std::vector<Options::Entry> common = common_options(usages);
+  const std::vector<Option> common = common_options(usages);
   std::string synopses, sections, common_items;
   for (const Usage& usage : usages) {
     synopses += synopsis(usage);
     sections += section(usage, common);
   }
-  for (const Options::Entry& option : common) common_items += item(option);
+  for (const Option& option : common) common_items += item(option);
   return fmt::format(
       fmt::runtime(kPage), fmt::arg("version", TWAY_VERSION), fmt::arg("synopsis", synopses),
       fmt::arg("commands", sections), fmt::arg("common", common_items), fmt::arg("done", kExitDone),

@@ -3,14 +3,13 @@
 #include <mpi.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
 
 #include "cli/interrupt.hpp"
 #include "cli/mpi/mpi_communicator.hpp"
-#include "cli/simulate_command.hpp"
+#include "cli/program.hpp"
 #include "tway/text.hpp"
 
 namespace tway::cli {
@@ -50,41 +49,9 @@ void take_one_gpu(std::size_t rank_on_machine) {
   if (gpu) setenv("CUDA_VISIBLE_DEVICES", gpu->c_str(), 1);
 }
 
-/// One of tway's commands, with its engine on all ranks.
-class SpreadCommand final : public Command {
- public:
-  SpreadCommand(std::unique_ptr<Command> command, Ranks& ranks)
-      : command_(std::move(command)), ranks_(ranks) {}
-
-  void declare(Options& options) override { command_->declare(options); }
-  int run(Job& job) override {
-    job.context = ranks_.spread(std::move(job.context));
-    return command_->run(job);
-  }
-
- private:
-  std::unique_ptr<Command> command_;
-  Ranks& ranks_;
-};
-
 int lead(Communicator& world, Allocation allocation, std::vector<std::string> words) {
   Ranks ranks(world, allocation);
-  std::vector<CommandEntry> commands;
-  for (CommandEntry entry : all_commands()) {
-    if (entry.name == "simulate") {
-      entry.make = [&] {
-        return make_simulate_command_with(std::bind_front(&Ranks::simulate, &ranks));
-      };
-    } else if (entry.name == "prioritize" || entry.name == "coverage") {
-      entry.make = [&, make = entry.make] {
-        return std::make_unique<SpreadCommand>(make(), ranks);
-      };
-    } else {
-      continue;
-    }
-    commands.push_back(std::move(entry));
-  }
-  const int code = run_program("tway-mpi", commands, std::move(words));
+  const int code = run_program("tway-mpi", std::move(words), &ranks);
   if (!ranks.idle()) MPI_Abort(MPI_COMM_WORLD, code);
   return code;
 }

@@ -107,6 +107,10 @@ struct PastRuns {
 PastRuns read_past_runs(const std::string& path, const Table& table, const Suite& suite,
                         const PastRunsOptions& options = {}, const Context& context = {});
 
+/// The same from a results table.
+PastRuns read_past_runs(const Table& past, const Suite& suite, const PastRunsOptions& options = {},
+                        const Context& context = {});
+
 /// A column such as a duration follows from the outcome, and would take the blame. Where a
 /// candidate may be such a column, a note says so, and what explains the failures without it is
 /// added to the diagnosis.

@@ -10,6 +10,7 @@
 #include "tway/files.hpp"
 #include "tway/generate.hpp"
 #include "tway/inventory.hpp"
+#include "tway/job.hpp"
 #include "tway/junit.hpp"
 #include "tway/limits.hpp"
 #include "tway/locate.hpp"

@@ -86,6 +86,12 @@ PastRuns runs_of_report(std::span<const TestCase> tests, const Table& table, con
 
 }  // namespace
 
+PastRuns read_past_runs(const Table& past, const Suite& suite, const PastRunsOptions& options,
+                        const Context& context) {
+  check_suite(suite);
+  return runs_of_table(past, suite, options, context);
+}
+
 PastRuns read_past_runs(const std::string& path, const Table& table, const Suite& suite,
                         const PastRunsOptions& options, const Context& context) {
   check_suite(suite);

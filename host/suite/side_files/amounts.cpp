@@ -40,7 +40,7 @@ std::optional<std::string> take_whole_part(std::string_view& text, std::string_v
   return digits;
 }
 
-Amount read_number(std::string_view text, bool decimal_comma) {
+Amount read_decimal(std::string_view text, bool decimal_comma) {
   auto digits = take_whole_part(text, decimal_comma ? "." : ",");
   if (!digits) return std::nullopt;
   // How many of the digits lie before the point of the fixed-point amount.
@@ -77,7 +77,7 @@ Readings read_clock(std::string_view text) {
     has_fraction = whole_digits < part.size();
     if (has_fraction && part[whole_digits] == ',') part[whole_digits] = '.';
     if (has_fraction && (at + 1 < parts.size() || part[whole_digits] != '.')) return readings;
-    const Amount value = read_number(part, false);
+    const Amount value = read_decimal(part, false);
     if (!value || whole_digits == 0 || (at > 0 && *value >= 60 * kAmountScale)) return readings;
     amount = capped(capped(base::saturating_multiply(amount, 60)) + *value);
   }
@@ -103,7 +103,7 @@ Amount milliseconds_in(std::string_view unit) {
 Amount read_with_units(std::string_view text, bool decimal_comma) {
   std::uint64_t total = 0;
   while (!text.empty()) {
-    const Amount count = read_number(take_while(text, "0123456789.,"), decimal_comma);
+    const Amount count = read_decimal(take_while(text, "0123456789.,"), decimal_comma);
     text = text::trim(text);
     const Amount unit = milliseconds_in(take_while(text, "abcdefghijklmnopqrstuvwxyz"));
     text = text::trim(text);
@@ -121,9 +121,16 @@ Readings read_amount(std::string_view text) {
   text = folded;
   take(text, "+");
   if (text.find(':') != std::string_view::npos) return read_clock(text);
-  const Readings number{read_number(text, false), read_number(text, true)};
+  const Readings number{read_decimal(text, false), read_decimal(text, true)};
   if (number.first || number.second || text.empty()) return number;
   return {read_with_units(text, false), read_with_units(text, true), true};
+}
+
+std::optional<double> read_number(std::string_view text) {
+  const Readings readings = read_amount(text);
+  const Amount amount = readings.first ? readings.first : readings.second;
+  if (!amount || readings.is_duration) return std::nullopt;
+  return static_cast<double>(*amount) / kAmountScale;
 }
 
 }  // namespace tway::suite

@@ -28,4 +28,8 @@ struct Readings {
 /// millionth, but never to 0.
 Readings read_amount(std::string_view text);
 
+/// A number that a person typed, to six places. Where both readings are possible, the mark is a
+/// point.
+std::optional<double> read_number(std::string_view text);
+
 }  // namespace tway::suite

@@ -3,35 +3,35 @@
 #include <algorithm>
 #include <numeric>
 
-#include "cli/command.hpp"
-#include "cli/interrupt.hpp"
-#include "cli/loaded_suite.hpp"
-#include "cli/order_input.hpp"
+#include "api/jobs/basic_job.hpp"
+#include "api/jobs/loaded_suite.hpp"
+#include "api/jobs/order_input.hpp"
 #include "tway/errors.hpp"
 #include "tway/files.hpp"
 #include "tway/limits.hpp"
 #include "tway/run.hpp"
 #include "tway/text.hpp"
 
-namespace tway::cli {
+namespace tway::jobs {
 namespace {
 
-class RunCommand : public Command {
- public:
+class RunJob : public BasicJob {
   void declare(Options& options) override {
-    options.argument("MODEL|SUITE", path_,
+    options.argument("MODEL|SUITE", given_,
                      "After it, -- COMMAND ARG..., in which {Name} is a value");
-    options.after_dashes(command_.words);
+    options.add(
+        Option::Kind::kCommand, "--", "COMMAND ARG...",
+        [this](const Argument& word) { command_.words.push_back(text_of(word)); }, "");
     options.whole("-t,--strength", strength_, 1, kMaxStrength,
                   "Of the suite to generate, and of the order (default: the model's, or 2)");
     options.whole("-j,--jobs", options_.jobs, 1, kMaxJobs, "Rows to run at once (default 1)");
-    options.real("--timeout", "SECONDS", command_.timeout_seconds, 0.001, 1e9,
-                 "End a run after this long");
+    options.parsed("--timeout", "TIME", command_.timeout_seconds, parse_duration,
+                   "End a run after this long");
     options.text("--save", "FILE", options_.save,
                  "Add each outcome to this file as it arrives, and go on from what it holds");
     options.text("--junit", "FILE", junit_path_, "Write the outcomes as JUnit XML");
     options.flag("--show-output", shows_output_, "Show what each row printed that did not pass");
-    options.choice<bool>("--format", json_, {{"text", false}, {"json", true}}, "Default: text");
+    declare_text_or_json(options);
     options.heading("Follow-up rows");
     options.whole("--max-runs", options_.locate.max_runs, 0, kMaxRows,
                   "The most to run (default 1000)");
@@ -40,8 +40,8 @@ class RunCommand : public Command {
                  "Spend more runs on whether a cause is too general");
     options.whole("--cause-size", cause_size_, 1, kMaxStrength,
                   "The largest combination sought (default 4, or -t if that is more)");
-    options.real("--masking", "P", options_.locate.masking, 0, 1,
-                 "The chance that a row with the culprit passes anyway (default 0)");
+    options.parsed("--masking", "P", options_.locate.masking, parse_chance,
+                   "The chance that a row with the culprit passes anyway (default 0)");
     options.heading("Order");
     order_.declare(options);
     tables_.declare(options);
@@ -49,64 +49,63 @@ class RunCommand : public Command {
     models_.declare_parameters(options);
   }
 
-  int run(Job& job) override {
+  JobEnd work() override {
     if (command_.words.empty())
       throw InputError("nothing to run: add -- COMMAND ARG... at the end");
-    if (junit_path_ == "-" && job.output == "-")
-      throw InputError("--junit needs a file of its own");
-    job.claim_output("--save", options_.save);
-    job.claim_output("--junit", junit_path_);
-    job.claim_command(command_.words);
+    if (junit_path_ == "-" && output == "-") throw InputError("--junit needs a file of its own");
+    claims.output("--save", options_.save);
+    claims.output("--junit", junit_path_);
+    for (const std::string& word : command_.words) claims.input_if_file(word);
 
-    const LoadedSuite loaded = is_model(job) ? generate_suite(job) : read_suite(job);
-    const std::vector<RowIndex> order = choose_rows(job, loaded);
+    const LoadedSuite loaded = is_model() ? generate_suite() : read_suite();
+    const std::vector<RowIndex> order = choose_rows(loaded);
     options_.locate.model = loaded.model_or_null();
-    options_.locate.seed = job.seed.value_or(0);
+    options_.locate.seed = seed.value_or(0);
     options_.locate.strength =
         cause_size_.value_or(std::max(options_.locate.strength, strength_.value_or(0)));
     const std::vector<Parameter> parameters =
         loaded.model ? loaded.model->suite_parameters() : loaded.suite.parameters;
     options_.on_run = [&](const RowRun& ended, std::size_t done, std::size_t total) {
-      show(job, ended,
+      show(ended,
            ended.is_follow_up ? fmt::format("follow-up {}", ++follow_ups_)
                               : fmt::format("{}/{}", done, total),
            parameters);
     };
     command_.output = CommandOutput::kKeep;
     // From here on, the strength that notes speak of is that of the search.
-    Context context = job.context;
-    context.spell_option = [](OptionName name) {
+    Context searching = context;
+    searching.spell_option = [](OptionName name) {
       if (name.keyword == "strength") name.keyword = "cause_size";
       return spell_as_flag(name);
     };
-    watch_over_commands();
+    front_end().commands_start();
     const RunReport report =
-        run_command(loaded.table, loaded.suite, order, command_, options_, context);
-    note_search_end(report.end, context);
+        run_command(loaded.table, loaded.suite, order, command_, options_, searching);
+    note_search_end(report.end, searching);
 
-    const std::string result = json_ ? run_json(report, options_) : run_text(report, options_);
-    int code = report.succeeded() ? kExitDone : kExitCheckFailed;
+    const std::string result =
+        wants_json() ? run_json(report, options_) : run_text(report, options_);
+    JobEnd code = report.succeeded() ? JobEnd::kDone : JobEnd::kCheckFailed;
     if (report.end == SearchEnd::kInterrupted) {
-      code = job.write_partial_result(result);
+      code = write_partial_result(result);
     } else {
-      job.write_result(result);
+      write_result(result);
     }
     if (!junit_path_.empty()) files::replace_file(junit_path_, run_junit(report));
     return code;
   }
 
- private:
-  [[nodiscard]] bool is_model(const Job& job) const {
-    if (job.was_typed("--model") || job.was_typed("--input-format")) return false;
-    return job.was_typed("--model-format") || job.was_typed("--model-encoding") ||
-           is_model_file(path_, job.encoding);
+  [[nodiscard]] bool is_model() const {
+    if (was_given("--model") || was_given("--input-format")) return false;
+    return was_given("--model-format") || was_given("--model-encoding") ||
+           is_model_file(text_of(given_), encoding);
   }
 
-  LoadedSuite generate_suite(Job& job) {
-    Model model = models_.read_main(job, path_);
-    SuiteToRun made = generate_to_run(model, strength_, job.seed.value_or(0), job.context);
+  LoadedSuite generate_suite() {
+    Model model = models_.read_main(*this, given_);
+    SuiteToRun made = generate_to_run(model, strength_, seed.value_or(0), context);
     LoadedSuite loaded{std::move(made.table)};
-    if (!order_.set_aside(job, loaded.table).empty()) {
+    if (!order_.set_aside(*this, loaded.table).empty()) {
       throw InputError(
           "a generated suite has no column of costs, priorities or names; give a suite");
     }
@@ -119,14 +118,14 @@ class RunCommand : public Command {
     return loaded;
   }
 
-  LoadedSuite read_suite(Job& job) {
+  LoadedSuite read_suite() {
     const auto set_aside = [&](const Table& table) {
-      std::vector<Column> columns = order_.set_aside(job, table);
+      std::vector<Column> columns = order_.set_aside(*this, table);
       if (const auto id = find_id_column(table)) columns.push_back(*id);
       return columns;
     };
-    LoadedSuite loaded = load_suite(job, path_, tables_, models_, "", set_aside);
-    if (loaded.model || job.was_typed("--unset") ||
+    LoadedSuite loaded = load_suite(*this, given_, tables_, models_, set_aside);
+    if (loaded.model || was_given("--unset") ||
         std::ranges::count(loaded.suite.rows.cells, kUnset) == 0)
       return loaded;
     // An empty cell is what the command is to get, and no gap to fill with another row's value.
@@ -135,36 +134,35 @@ class RunCommand : public Command {
     return loaded;
   }
 
-  std::vector<RowIndex> choose_rows(Job& job, const LoadedSuite& loaded) {
-    PrioritizeOptions request = order_.request(job, loaded, tables_);
-    request.strength = strength_;
-    Ordering ordering = prioritize(loaded.suite, request, job.context);
+  std::vector<RowIndex> choose_rows(const LoadedSuite& loaded) {
+    PrioritizeOptions request = order_.request(*this, loaded, tables_, strength_);
+    Ordering ordering = prioritize(loaded.suite, request, context);
     if (!ordering.failure.empty()) throw ResourceError(ordering.failure);
     if (ordering.interrupted) throw Interrupted();
-    if (!job.console.quiet) job.console.say(order_.describe(loaded, request, ordering));
+    if (is_heard()) say(order_.describe(loaded, request, ordering));
     if (ordering.order.empty() && request.shard.count == 1 && request.done.empty()) {
       throw InputError("no row was chosen, so nothing would be tested");
     }
     return std::move(ordering.order);
   }
 
-  void show(Job& job, const RowRun& ended, const std::string& count,
+  void show(const RowRun& ended, const std::string& count,
             const std::vector<Parameter>& parameters) const {
-    if (job.console.quiet) return;
+    if (!is_heard()) return;
     const TestRun& run = ended.run;
     const char* no_verdict = run.timed_out ? "timed out" : "skipped";
     const char* verdict = run.outcome == Outcome::kFail ? "FAILED" : no_verdict;
-    job.console.say(fmt::format("[{}] {} in {:.2f} s: {}", count,
-                                run.outcome == Outcome::kPass ? "passed" : verdict, run.seconds,
-                                label_of(ended, parameters)));
+    say(fmt::format("[{}] {} in {:.2f} s: {}", count,
+                    run.outcome == Outcome::kPass ? "passed" : verdict, run.seconds,
+                    label_of(ended, parameters)));
     if (run.outcome == Outcome::kPass) return;
     const std::string output = shows_output_ ? readable_output(run) : "";
-    job.console.say(output.empty() ? "    " + telling_line(run) : std::string(text::trim(output)));
+    say(output.empty() ? "    " + telling_line(run) : std::string(text::trim(output)));
   }
 
-  std::string path_, junit_path_;
+  Argument given_;
+  std::string junit_path_;
   std::optional<int> strength_, cause_size_;
-  bool json_ = false;
   bool shows_output_ = false;
   std::size_t follow_ups_ = 0;
   CommandOptions command_;
@@ -176,6 +174,6 @@ class RunCommand : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_run_command() { return std::make_unique<RunCommand>(); }
+std::unique_ptr<Job> make_run_job() { return BasicJob::make<RunJob>(); }
 
-}  // namespace tway::cli
+}  // namespace tway::jobs

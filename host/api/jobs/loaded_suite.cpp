@@ -1,4 +1,4 @@
-#include "cli/loaded_suite.hpp"
+#include "api/jobs/loaded_suite.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include "tway/errors.hpp"
 #include "tway/text.hpp"
 
-namespace tway::cli {
+namespace tway::jobs {
 namespace {
 
 /// Where there is no model, --parameters leaves only its columns.
@@ -16,7 +16,9 @@ void keep_required_columns(LoadedSuite& loaded, const ModelInput& models) {
   std::vector<std::string> names;
   names.reserve(loaded.parameters.size());
   for (const Parameter& parameter : loaded.suite.parameters) names.push_back(parameter.name);
-  loaded.suite = models.restrict_suite(std::move(loaded.suite));
+  const std::vector<std::string> required = models.required(loaded.table.names());
+  if (required.empty()) return;
+  loaded.suite = keep_parameters(std::move(loaded.suite), required);
   std::vector<Column> kept;
   for (std::size_t at = 0; at < names.size() && kept.size() < loaded.suite.parameters.size();
        ++at) {
@@ -37,26 +39,25 @@ std::string LoadedSuite::describe() const {
   return facts;
 }
 
-LoadedSuite load_suite(Job& job, const std::string& path, const TableInput& tables,
-                       const ModelInput& models, const std::string& cost_column,
+LoadedSuite load_suite(BasicJob& job, const Argument& given, const TableInput& tables,
+                       const ModelInput& models,
                        const std::function<std::vector<Column>(const Table&)>& set_aside) {
   std::optional<Model> model = models.read(job);
-  LoadedSuite loaded{tables.read(job, path, model ? &*model : nullptr), std::move(model)};
+  LoadedSuite loaded{tables.read(job, given, model ? &*model : nullptr), std::move(model)};
   const Table& table = loaded.table;
   if (table.size() == 0) {
-    throw InputError(fmt::format("{}: there are no rows{}", table.source(),
-                                 table.format() == TableFormat::kJson ? "" : " under the header"));
+    throw InputError(
+        fmt::format("{}: there are no rows{}", table.source(),
+                    table.format() == TableFormat::kJson || std::holds_alternative<Table>(given)
+                        ? ""
+                        : " under the header"));
   }
   loaded.choice = tables.choice(table, loaded.model_or_null());
   if (set_aside) loaded.choice.set_aside = set_aside(table);
-  if (!cost_column.empty()) {
-    loaded.cost_column = table.require_column(cost_column);
-    loaded.choice.set_aside.push_back(*loaded.cost_column);
-  }
   loaded.parameters = parameter_columns(table, loaded.choice, job.context);
   loaded.suite = make_suite(table, loaded.parameters, loaded.choice, job.context);
   if (!loaded.model) keep_required_columns(loaded, models);
   return loaded;
 }
 
-}  // namespace tway::cli
+}  // namespace tway::jobs

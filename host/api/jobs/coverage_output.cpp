@@ -1,15 +1,16 @@
-#include "cli/coverage_output.hpp"
+#include "api/jobs/coverage_output.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <cmath>
 #include <vector>
 
+#include "api/jobs/json.hpp"
 #include "tway/text.hpp"
 
-namespace tway::cli {
+namespace tway::jobs {
 namespace {
 
 std::vector<std::uint64_t> invalid_row_numbers(const Coverage& coverage) {
@@ -47,7 +48,7 @@ std::string plainly(std::string_view text) {
   return clear ? std::string(text) : text::printable(text::json_string(text));
 }
 
-nlohmann::ordered_json sampled_entry(int strength, const Estimate& estimate, double apcc) {
+Json sampled_entry(int strength, const Estimate& estimate, double apcc) {
   return {{"strength", strength},
           {"sampled", true},
           {"sets", estimate.sets},
@@ -57,8 +58,31 @@ nlohmann::ordered_json sampled_entry(int strength, const Estimate& estimate, dou
           {"apcc", apcc}};
 }
 
-std::string dump(const nlohmann::ordered_json& value, int indent) {
-  return value.dump(indent, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+Json faults_json(const FaultDetection& faults) {
+  return {{"total", faults.total},
+          {"detectable", faults.detectable},
+          {"detected", faults.detected},
+          {"napfd", faults.napfd}};
+}
+
+Json share_in_full(int strength, Share share, double apcc,
+                   const std::optional<Estimate>& estimate) {
+  Interval percent{share.percent(), share.percent(), share.percent()};
+  Json covered = share.covered, total = share.total;
+  if (estimate) {
+    percent = estimate->percent;
+    covered = std::round(estimate->total.value * percent.value / 100);
+    total = std::round(estimate->total.value);
+  }
+  return {{"strength", strength},     {"covered", covered},  {"total", total},
+          {"percent", percent.value}, {"apcc", apcc},        {"sampled", estimate.has_value()},
+          {"low", percent.low},       {"high", percent.high}};
+}
+
+bool is_sampled(const Coverage& coverage) {
+  return coverage.required_estimate || std::ranges::any_of(coverage.strengths, [](const auto& it) {
+           return it.estimate.has_value();
+         });
 }
 
 }  // namespace
@@ -115,7 +139,6 @@ std::string coverage_as_text(const Coverage& coverage, const LoadedSuite& loaded
 }
 
 std::string coverage_as_json(const Coverage& coverage, const ListMissing& missing) {
-  using Json = nlohmann::ordered_json;
   Json whole{{"rows", coverage.rows},
              {"parameters", coverage.parameters},
              {"invalid_rows", invalid_row_numbers(coverage)},
@@ -132,30 +155,47 @@ std::string coverage_as_json(const Coverage& coverage, const ListMissing& missin
       coverage.required_estimate
           ? sampled_entry(coverage.strength, *coverage.required_estimate, coverage.required_apcc)
           : Json{{"covered", coverage.required.covered}, {"total", coverage.required.total}};
-  if (const auto& faults = coverage.faults) {
-    whole["faults"] = {{"total", faults->total},
-                       {"detectable", faults->detectable},
-                       {"detected", faults->detected},
-                       {"napfd", faults->napfd}};
-  }
-  if (!missing) return dump(whole, 2) + '\n';
+  if (coverage.faults) whole["faults"] = faults_json(*coverage.faults);
+  std::string out = dump(whole);
+  if (missing) out.insert(out.size() - 1, R"(,"missing":)" + missing_as_json(missing));
+  return out + '\n';
+}
+
+std::string missing_as_json(const ListMissing& missing) {
   // The list may have millions of items, which as a tree would take many times the memory.
-  whole["missing"] = Json::array();
-  std::string out = dump(whole, 2);
-  out.resize(out.rfind(']'));
+  std::string out = "[";
   missing([&](std::span<const Setting> combination) {
-    Json item;
-    for (const Setting& setting : combination) item[std::string(setting.parameter)] = setting.value;
-    out += out.ends_with('[') ? "\n    " : ",\n    ";
-    out += dump(item, -1);
+    if (out.size() > 1) out += ',';
+    for (const Setting& setting : combination) {
+      out += &setting == combination.data() ? '{' : ',';
+      out += text::json_string(setting.parameter) + ':' + text::json_string(setting.value);
+    }
+    out += '}';
   });
-  return out + "]\n}\n";
+  return out + ']';
 }
 
-bool is_sampled(const Coverage& coverage) {
-  return coverage.required_estimate || std::ranges::any_of(coverage.strengths, [](const auto& it) {
-           return it.estimate.has_value();
-         });
+std::string coverage_in_full(const Coverage& coverage, const FaultMatrix& matrix) {
+  Json whole{{"rows", coverage.rows},
+             {"parameters", coverage.parameters},
+             {"strength", coverage.strength},
+             {"required", share_in_full(coverage.strength, coverage.required,
+                                        coverage.required_apcc, coverage.required_estimate)},
+             {"strengths", Json::array()},
+             {"invalid_rows", coverage.invalid_rows},
+             {"faults", nullptr},
+             {"meets_min", coverage.meets_minimum}};
+  for (const StrengthCoverage& each : coverage.strengths) {
+    whole["strengths"].push_back(
+        share_in_full(each.strength, each.share, each.apcc, each.estimate));
+  }
+  if (const auto& faults = coverage.faults) {
+    Json& firsts = (whole["faults"] = faults_json(*faults))["first_detections"] = Json::object();
+    for (std::size_t at = 0; at < matrix.names.size(); ++at) {
+      if (faults->f_measures[at] > 0) firsts[matrix.names[at]] = faults->f_measures[at];
+    }
+  }
+  return dump(whole);
 }
 
-}  // namespace tway::cli
+}  // namespace tway::jobs

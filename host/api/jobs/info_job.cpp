@@ -2,22 +2,21 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "cli/command.hpp"
+#include "api/jobs/basic_job.hpp"
+#include "api/jobs/json.hpp"
 #include "tway/inventory.hpp"
 #include "tway/machine.hpp"
 #include "tway/text.hpp"
 
-namespace tway::cli {
+namespace tway::jobs {
 namespace {
 
 std::string listed(const std::vector<std::string>& items) {
   return items.empty() ? "none" : fmt::format("{}", fmt::join(items, ", "));
 }
 
-nlohmann::ordered_json inventory_json(const Inventory& found, const Context& context) {
-  using Json = nlohmann::ordered_json;
+Json inventory_json(const Inventory& found, const Context& context) {
   return {{"version", version()},
           {"cuda_built", found.cuda_built},
           {"backends", found.backends},
@@ -37,8 +36,7 @@ std::string inventory_text(const Inventory& found, const Context& context) {
       found.why_no_cuda.empty() ? "available" : "unavailable: " + found.why_no_cuda);
 }
 
-nlohmann::ordered_json checks_json(const Inventory& found, const BackendChecks& checks) {
-  using Json = nlohmann::ordered_json;
+Json checks_json(const Inventory& found, const BackendChecks& checks) {
   Json backends = Json::array();
   for (const BackendCheck& check : checks.backends) {
     backends.push_back({{"backend", check.backend},
@@ -64,35 +62,31 @@ std::string checks_text(const Inventory& found, const BackendChecks& checks) {
   return block;
 }
 
-class InfoCommand : public Command {
- public:
+class InfoJob : public BasicJob {
   void declare(Options& options) override {
-    options.choice<bool>("--format", json_, {{"text", false}, {"json", true}}, "Default: text");
+    declare_text_or_json(options);
     options.flag("--check", check_, "Test and time each back end, or the one that --backend names");
   }
 
-  int run(Job& job) override {
+  JobEnd work() override {
     const Inventory found = take_inventory();
-    const BackendChecks checks = check_ ? check_backends(job.context) : BackendChecks{};
-    if (json_) {
-      nlohmann::ordered_json json = inventory_json(found, job.context);
+    const BackendChecks checks = check_ ? check_backends(context) : BackendChecks{};
+    if (wants_json()) {
+      Json json = inventory_json(found, context);
       if (check_) json["check"] = checks_json(found, checks);
-      job.write_result(json.dump(2) + "\n");
+      write_result(dump(json) + "\n");
     } else {
-      job.write_result(inventory_text(found, job.context) +
-                       (check_ ? checks_text(found, checks) : ""));
+      write_result(inventory_text(found, context) + (check_ ? checks_text(found, checks) : ""));
     }
     const auto passed = [](const BackendCheck& check) { return check.problem.empty(); };
-    return std::ranges::all_of(checks.backends, passed) ? kExitDone : kExitCheckFailed;
+    return std::ranges::all_of(checks.backends, passed) ? JobEnd::kDone : JobEnd::kCheckFailed;
   }
 
- private:
-  bool json_ = false;
   bool check_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> make_info_command() { return std::make_unique<InfoCommand>(); }
+std::unique_ptr<Job> make_info_job() { return BasicJob::make<InfoJob>(); }
 
-}  // namespace tway::cli
+}  // namespace tway::jobs

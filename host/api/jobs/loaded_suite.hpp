@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "cli/inputs.hpp"
+#include "api/jobs/model_input.hpp"
+#include "api/jobs/table_input.hpp"
 
-namespace tway::cli {
+namespace tway::jobs {
 
-/// A suite as `prioritize` and `coverage` take it in.
+/// A suite as every job takes it in.
 struct LoadedSuite {
   Table table;
   std::optional<Model> model{};
-  std::optional<Column> cost_column{};
   ColumnChoice choice{};
   std::vector<Column> parameters{};
   Suite suite{};
@@ -24,8 +24,8 @@ struct LoadedSuite {
 };
 
 /// `set_aside` finds further columns that have another use, such as priorities.
-LoadedSuite load_suite(Job& job, const std::string& path, const TableInput& tables,
-                       const ModelInput& models, const std::string& cost_column = "",
+LoadedSuite load_suite(BasicJob& job, const Argument& given, const TableInput& tables,
+                       const ModelInput& models,
                        const std::function<std::vector<Column>(const Table&)>& set_aside = {});
 
-}  // namespace tway::cli
+}  // namespace tway::jobs
