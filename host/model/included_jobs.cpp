@@ -69,7 +69,7 @@ Suite with_included_jobs(const Model& model, Rows rows) {
   }
   if (model.included_jobs.empty()) return {model.suite_parameters(), std::move(rows)};
 
-  Model widened{model.parameters};
+  Model widened{.parameters = model.parameters, .typed = model.typed};
   const std::vector<JobCells> jobs = encode_jobs(model, widened.parameters);
   const auto fits = [&](const JobCells& job, std::size_t row) {
     return std::ranges::all_of(job, [&](const auto& cell) {

@@ -66,9 +66,10 @@ bool Model::has_negative_values() const {
 }
 
 std::vector<Parameter> Model::suite_parameters() const {
-  const bool is_typed = std::ranges::any_of(parameters, [](const ModelParameter& parameter) {
-    return std::ranges::any_of(parameter.values, &ModelValue::json);
-  });
+  const bool is_typed =
+      typed || std::ranges::any_of(parameters, [](const ModelParameter& parameter) {
+        return std::ranges::any_of(parameter.values, &ModelValue::json);
+      });
   std::vector<Parameter> listed;
   listed.reserve(parameters.size());
   for (const ModelParameter& parameter : parameters) {

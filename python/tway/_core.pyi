@@ -60,7 +60,6 @@ class ModelOptions:
     def set_format(self, arg: str, /) -> None: ...
     encoding: str
     value_separator: str
-    wide_value_separator: str
     alias_separator: str
     negative_prefix: str
     case_sensitive: bool

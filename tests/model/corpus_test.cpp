@@ -84,7 +84,7 @@ void check_pict_verdict(const fs::path& folder, const std::string& line, int& ch
   for (std::string option; words >> option && option != "->";) {
     option.erase(0, 1);
     if (option == "c" || option == "C") options.case_sensitive = true;
-    if (option.starts_with("d:")) options.value_separator = option == "d:tab" ? '\t' : ' ';
+    if (option.starts_with("d:")) options.value_separator = option == "d:tab" ? "\t" : " ";
     if (option.starts_with("a:")) options.alias_separator = option[2];
   }
   ++checked;

@@ -32,7 +32,7 @@ TEST(Pict, ReadsAliasesWeightsNegativesAndReferences) {
 TEST(Pict, TakesOtherSeparators) {
   const Model model =
       parsed("A: 1,5; 2/two; !3\nB: x; y\n{A; B}\n",
-             {.value_separator = ';', .alias_separator = '/', .negative_prefix = '!'});
+             {.value_separator = ";", .alias_separator = '/', .negative_prefix = '!'});
   EXPECT_THAT(model.suite_parameters()[0].values, ElementsAre("1,5", "2", "!3"));
   EXPECT_TRUE(model.parameters[0].values[2].negative);
   EXPECT_THAT(model.submodels.at(0).columns, ElementsAre(0, 1));

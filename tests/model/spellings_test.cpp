@@ -132,12 +132,12 @@ TEST(TwoParameters, MayHaveThousandsOfValues) {
 TEST(Separators, AreNamedWhenTheyAreOthers) {
   const std::string wide = text_of_case("wrong-separator-in-model/full-width.pict");
   EXPECT_THAT(error_of(wide), HasSubstr("--value-separator ，"));
-  EXPECT_EQ(total(parsed(wide, {.wide_value_separator = "，"}), 2), 16U);
+  EXPECT_EQ(total(parsed(wide, {.value_separator = "，"}), 2), 16U);
   const std::string spaces = text_of_case("wrong-separator-in-model/spaces.pict");
   EXPECT_THAT(error_of(spaces), HasSubstr("--value-separator space"));
-  EXPECT_EQ(total(parsed(spaces, {.value_separator = ' '}), 2), 16U);
-  EXPECT_THAT(rows_of("A:  x   y", {.value_separator = ' '}), ElementsAre("x", "y"));
-  EXPECT_THAT(rows_of("色：红、绿", {.wide_value_separator = "、"}), ElementsAre("红", "绿"));
+  EXPECT_EQ(total(parsed(spaces, {.value_separator = " "}), 2), 16U);
+  EXPECT_THAT(rows_of("A:  x   y", {.value_separator = " "}), ElementsAre("x", "y"));
+  EXPECT_THAT(rows_of("色：红、绿", {.value_separator = "、"}), ElementsAre("红", "绿"));
   EXPECT_THAT(error_of("A: 1; 2\nB: x; y"), HasSubstr("--value-separator semicolon"));
   EXPECT_THAT(error_of("A: 1 | 2\nB: x | y"), HasSubstr("--value-separator pipe"));
   EXPECT_THAT(warnings_of("A: 1, 2，3\nB: x, y"),

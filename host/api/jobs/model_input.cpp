@@ -31,8 +31,8 @@ void ModelInput::declare_syntax(Options& options) {
       "--value-separator", "CHAR",
       [this](const std::string& word) {
         const auto is_wide = [](char byte) { return (byte & 0x80) != 0; };
-        syntax_.wide_value_separator = std::ranges::all_of(word, is_wide) ? word : "";
-        if (syntax_.wide_value_separator.empty()) syntax_.value_separator = parse_character(word);
+        const bool is_kept = !word.empty() && std::ranges::all_of(word, is_wide);
+        syntax_.value_separator = is_kept ? word : std::string(1, parse_character(word));
       },
       "Between values (PICT's /d; default ,)");
   options.parsed("--alias-separator", "CHAR", syntax_.alias_separator, parse_character,

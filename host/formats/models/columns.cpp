@@ -13,8 +13,9 @@ namespace tway::model {
 
 void read_columns(ModelBuilder& builder, std::string_view text) {
   ReadOptions options{.header = true, .short_rows = true};
-  if (builder.options.value_separator != ModelOptions{}.value_separator) {
-    options.separator = builder.options.value_separator;
+  if (const std::string& separator = builder.options.value_separator; separator != ",") {
+    if (separator.size() > 1) builder.fail(0, "a table's separator is one ASCII character");
+    options.separator = separator.front();
   }
   const Table table =
       parse_table(std::string(text), builder.model.source, options, builder.context);

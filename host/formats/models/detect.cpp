@@ -179,7 +179,7 @@ ModelFormat detect_format(std::string_view text, std::string_view source,
     return line.find(options.value_separator) != kAbsent;
   };
   if (name.ends_with(".csv") || name.ends_with(".tsv") || !std::ranges::all_of(lines, is_split) ||
-      has_rows_of_values(lines, options.value_separator)) {
+      has_rows_of_values(lines, options.value_separator.front())) {
     throw InputError(fmt::format("{}:{}: this looks like a table, not a model. {}", source,
                                  text::line_at(text, lines.front().begin() - text.begin()),
                                  advice));

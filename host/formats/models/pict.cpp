@@ -15,11 +15,6 @@ namespace {
 
 constexpr std::string_view kFullWidthColon = "：";
 
-std::string value_separator_of(const ModelOptions& options) {
-  return options.wide_value_separator.empty() ? std::string(1, options.value_separator)
-                                              : options.wide_value_separator;
-}
-
 bool is_ignored(std::string_view line) { return line.empty() || line.starts_with('#'); }
 bool is_submodel(std::string_view line) {
   return line.starts_with('{') && line.find('}') != std::string_view::npos;
@@ -30,7 +25,7 @@ class PictReader {
   PictReader(ModelBuilder& builder, std::string_view text)
       : builder_(builder),
         options_(builder.options),
-        separator_(value_separator_of(options_)),
+        separator_(options_.value_separator),
         slips_(builder, separator_),
         lines_(text::split(text, '\n')) {}
 

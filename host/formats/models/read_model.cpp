@@ -59,11 +59,9 @@ void note_unused_options(model::ModelBuilder& builder) {
                    fmt::format("{} does nothing, since it is for {}", base::option(keyword), use));
   };
   const ModelOptions usual;
-  const bool splits = builder.is_pict() || (builder.format == ModelFormat::kColumns &&
-                                            options.wide_value_separator.empty());
-  warn_if(!splits && (options.value_separator != usual.value_separator ||
-                      !options.wide_value_separator.empty()),
-          "value_separator", "PICT models");
+  const bool splits = builder.is_pict() || builder.format == ModelFormat::kColumns;
+  warn_if(!splits && options.value_separator != usual.value_separator, "value_separator",
+          "PICT models");
   warn_if(!builder.is_pict() && options.alias_separator != usual.alias_separator, "alias_separator",
           "PICT models");
   warn_if(builder.format != ModelFormat::kYaml && !options.job.empty(), "model_job", "workflows");
@@ -85,6 +83,9 @@ Model model::parse_model_with(Method method, std::string_view text, std::string_
   if (text.size() > kMaxModelBytes) {
     throw ResourceError(
         fmt::format("{}: a model may be at most {} MiB", source, kMaxModelBytes >> 20));
+  }
+  if (options.value_separator.empty()) {
+    throw InputError(base::option("value_separator") + " is empty");
   }
   if (text.starts_with(text::kByteOrderMark)) text.remove_prefix(text::kByteOrderMark.size());
   const std::string plain = without_code_fence(with_line_feeds(text));

@@ -294,6 +294,7 @@ class MatrixReader {
 }  // namespace
 
 void read_yaml(ModelBuilder& builder, std::string_view text) {
+  builder.model.typed = true;
   if (const auto root = parse_yaml(builder, text)) MatrixReader(builder).read(*root);
 }
 

@@ -85,6 +85,8 @@ struct Model {
   std::string source{};
   /// They require no combination. with_included_jobs applies them to rows.
   std::vector<IncludedJob> included_jobs{};
+  /// The file gave each value a type, so one that is not `json` is a string, even "true".
+  bool typed = false;
 
   [[nodiscard]] std::vector<std::uint32_t> value_counts() const;
   [[nodiscard]] bool has_negative_values() const;
@@ -110,18 +112,16 @@ struct ModelOptions {
   ModelFormat format = ModelFormat::kAuto;
   /// Of the file, as iconv names it. Empty means UTF-8.
   std::string encoding{};
-  /// PICT's /d, /a, /n and /c.
-  char value_separator = ',';
+  /// PICT's /d, /a, /n and /c. The first may be any text, in UTF-8.
+  std::string value_separator = ",";
   char alias_separator = '|';
   char negative_prefix = '~';
   bool case_sensitive = false;
-  /// As PICT does, skip a rule with an unknown parameter and let an unknown value match nothing.
-  /// Each gets a note instead of an error.
+  /// Read as PICT does: split at every separator, order text letter by letter, skip a rule with an
+  /// unknown parameter and let an unknown value match nothing.
   bool lenient = false;
   /// The job whose matrix is meant, in a workflow that has several.
   std::string job{};
-  /// In the place of `value_separator`, for a character beyond ASCII. In UTF-8.
-  std::string wide_value_separator{};
 };
 
 /// "auto", or a format's name in lower case, such as "acts-xml"; else throws InputError.
