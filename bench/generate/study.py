@@ -87,6 +87,7 @@ def timed(command: list[str]) -> tuple[bool, float]:
 
 def measure(tway: Path, case: Case, output: Path) -> Run:
     options = ["-t", str(case.strength), "--effort", str(case.effort), "--threads", "1"]
+    options += ["--method", "ipog"]
     done, seconds = timed([str(tway), "generate", str(case.model), *options, "-o", str(output)])
     rows = output.read_bytes().count(b"\n") - 1 if done else 0
     return Run(*case.key(), rows, round(seconds, 3))

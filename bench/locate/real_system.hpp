@@ -46,7 +46,7 @@ inline std::set<locating::Row> failing_combinations(const Model& passing, std::s
 
 inline Rows unconstrained_suite(Model model, int strength) {
   model.constraints = nullptr;
-  return generate(model, {.strength = strength}).rows;
+  return generate(model, {.strength = strength, .method = Method::kIpog}).rows;
 }
 
 /// Another covering array of the same strength, so that each seed meets the faults differently.

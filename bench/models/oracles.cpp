@@ -20,7 +20,8 @@ std::pair<tway::Rows, double> timed(tway::model::Method method, const std::strin
   const tway::Context one_thread{.backend = "cpu", .threads = 1};
   const std::clock_t start = std::clock();
   const tway::Model model = tway::model::parse_model_with(method, text, "model", {}, one_thread);
-  tway::Rows rows = tway::generate(model, {.strength = strength}, one_thread).rows;
+  tway::Rows rows =
+      tway::generate(model, {.strength = strength, .method = tway::Method::kIpog}, one_thread).rows;
   return {std::move(rows), static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC};
 }
 

@@ -82,7 +82,7 @@ def measure_quick_jobs(tway: Path, data: Path, folder: Path) -> None:
     model, start, output = find_model(data, "ecos-icse11"), folder / "ipog.tsv", folder / "out.tsv"
     sizes, done = generate(tway, model, output, "--method", "smallest", "--effort", 1)
     print_line("`--method smallest --effort 1`", *sizes, *done.costs())
-    sizes, done = generate(tway, model, start)
+    sizes, done = generate(tway, model, start, "--method", "ipog")
     print_line("`--method ipog`", *sizes, *done.costs())
     sizes, done = generate(tway, model, output, "--shrink", start)
     print_line("`--shrink` of that suite", *sizes, *done.costs())

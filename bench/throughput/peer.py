@@ -39,7 +39,9 @@ def race_submodlib(tway: Path) -> list[Figure]:
         return []
     figures = []
     for shape, strength in SHAPES:
-        table = subprocess.check_output([tway, "generate", shape, "-t", str(strength), "-q"])
+        table = subprocess.check_output(
+            [tway, "generate", shape, "-t", str(strength), "--method=ipog", "-q"]
+        )
         start = time.perf_counter()
         subprocess.check_output([tway, "prioritize", "-", "-t", str(strength), "-q"], input=table)
         ours = time.perf_counter() - start

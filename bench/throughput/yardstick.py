@@ -156,7 +156,19 @@ class Study:
     def small(self) -> str:
         file = self.scratch / "small.tsv"
         subprocess.run(
-            [TWAY, "generate", "2 3^3 4^2 5 6 8", "-t", "5", "--rows", "436", "-q", "-o", file],
+            [
+                TWAY,
+                "generate",
+                "2 3^3 4^2 5 6 8",
+                "-t",
+                "5",
+                "--rows",
+                "436",
+                "--method=ipog",
+                "-q",
+                "-o",
+                file,
+            ],
             check=True,
         )
         return duration(in_turn([ordering(file, 5)], rounds=101)[0].seconds)

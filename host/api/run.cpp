@@ -56,13 +56,9 @@ bool is_model_file(const std::string& path, const std::string& encoding) {
                                        : files::read_text(path, encoding)) == FileSort::kModel;
 }
 
-SuiteToRun generate_to_run(const Model& model, std::optional<int> strength, std::uint64_t seed,
-                           const Context& context) {
-  GenerateOptions wanted;
-  wanted.strength = strength;
-  wanted.seed = seed;
-  wanted.extend = {.rows = model.test_set, .source = model.source, .lines = model.test_set_lines};
-  Generated made = generate(model, wanted, context);
+SuiteToRun generate_to_run(const Model& model, GenerateOptions options, const Context& context) {
+  options.extend = {.rows = model.test_set, .source = model.source, .lines = model.test_set_lines};
+  Generated made = generate(model, options, context);
   if (made.interrupted) throw Interrupted();
   Suite suite = with_included_jobs(model, std::move(made.rows));
   suite.strength = made.strength;
@@ -75,7 +71,8 @@ SuiteToRun generate_to_run(const Model& model, std::optional<int> strength, std:
 
 RunReport run_model(const Model& model, std::optional<int> strength, const RunRow& run_row,
                     RunOptions options, const Context& context) {
-  const SuiteToRun made = generate_to_run(model, strength, options.locate.seed, context);
+  const SuiteToRun made =
+      generate_to_run(model, {.strength = strength, .seed = options.locate.seed}, context);
   if (!made.fits_model) {
     throw InputError(
         "included jobs have values that the model lacks; use generate_to_run and run_suite");

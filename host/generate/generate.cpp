@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
 
 #include "base/machine.hpp"
 #include "base/messages.hpp"
 #include "engine/engine.hpp"
-#include "generate/advice.hpp"
+#include "generate/best_first.hpp"
 #include "generate/every_row.hpp"
 #include "generate/growing_suite.hpp"
 #include "generate/methods/methods.hpp"
@@ -50,7 +53,9 @@ int choose_strength(const Model& model, const GenerateOptions& options) {
 int choose_effort(const GenerateOptions& options) {
   const bool searches = options.method == Method::kCphf || options.method == Method::kSmallest ||
                         !options.shrink.rows.empty();
-  return options.effort == 0 && searches ? kUsualEffort : options.effort;
+  if (options.effort != 0) return options.effort;
+  if (searches) return kUsualEffort;
+  return options.method == Method::kAuto ? 1 : 0;
 }
 
 void check_shrink_options(const GenerateOptions& options) {
@@ -60,7 +65,7 @@ void check_shrink_options(const GenerateOptions& options) {
   if (options.every_row) refuse(base::option("strength", "max"));
   if (options.rows) refuse(base::option("rows"));
   if (options.incremental) refuse(base::option("incremental"));
-  if (options.method != Method::kIpog && options.method != Method::kSmallest) {
+  if (options.method != Method::kAuto && options.method != Method::kSmallest) {
     refuse(base::option("method"));
   }
 }
@@ -69,7 +74,7 @@ void check_options(const Model& model, const GenerateOptions& options, const Con
   if (options.effort < 0 || options.effort > kMaxEffort) {
     throw InputError(fmt::format("the effort must be from 0 to {}", kMaxEffort));
   }
-  if (options.method < Method::kIpog || options.method > Method::kSmallest) {
+  if (options.method < Method::kIpog || options.method > Method::kAuto) {
     throw InputError(base::option("method") + " is none of the methods");
   }
   if (options.parameter_order < ParameterOrder::kLargest ||
@@ -121,12 +126,25 @@ void finish_rows(GrowingSuite& suite, int strength) {
 
 /// After a stop there is only a moment to complete rows in. Those that it does not reach are left
 /// out or, if they were given, left as they are.
-void finish_in_haste(GrowingSuite& suite, std::size_t seeds) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
-  model::Solver unstoppable(suite.model);
+void finish_after_stop(GrowingSuite& suite, std::size_t seeds) {
+  // One row of a large feature model can take seconds, so the solver has to be stopped too.
+  const std::stop_source deadline;
+  const std::jthread timer([source = deadline](const std::stop_token& finished) mutable {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, finished, std::chrono::milliseconds(300),
+                                           [] { return false; });
+    source.request_stop();
+  });
+  model::Solver solver(suite.model, deadline.get_token());
   std::size_t done = 0;
-  for (; done < suite.rows.size() && std::chrono::steady_clock::now() < deadline; ++done) {
-    generating::complete_row(suite.model, suite.rows[done], unstoppable, suite.random);
+  try {
+    for (; done < suite.rows.size(); ++done) {
+      if (std::ranges::count(suite.rows[done], kUnset) == 0) continue;
+      if (deadline.stop_requested()) break;
+      generating::complete_row(suite.model, suite.rows[done], solver, suite.random);
+    }
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the row in hand is left out.
   }
   const std::size_t kept = std::min(std::max(done, seeds), suite.options.rows.value_or(kMaxRows));
   suite.rows.cells.resize(kept * suite.rows.width());
@@ -137,7 +155,8 @@ std::uint64_t bound_of(GrowingSuite& suite, const Rows& extended, int strength, 
   for (const Part part : suite.parts) {
     const generating::Problem problem = plain_problem(suite, part, strength);
     Rows seen = problem.no_rows();
-    const bool sampled = suite.options.method == Method::kSmallest && is_feature_model(problem);
+    const bool sampled =
+        generating::chooses_freely(suite.options.method) && is_feature_model(problem);
     if (problem.constrained() && (share.covered == share.total || sampled)) {
       seen = rows_of(problem, suite.rows, suite.solver);
     } else if (problem.constrained()) {
@@ -172,10 +191,8 @@ void check_rows_kept(const GrowingSuite& suite, const SeedRows& seeds) {
 }
 
 /// The coverage code shares nothing with the methods.
-Share check_coverage(const GrowingSuite& suite, int strength) {
-  Context silent = suite.context;
-  silent.on_note = {};
-  const measure::ScoredSuite scored(suite.model, suite.rows, silent);
+Share check_coverage(const GrowingSuite& suite, const measure::ScoredSuite& scored, int strength,
+                     const Context& silent) {
   const std::vector<RowIndex> order = measure::original_order(suite.rows.size());
   const measure::Measurement measured =
       measure::measure_orders(scored, strength, {&order, 1}, silent);
@@ -203,15 +220,22 @@ Generated build(const Model& model, const GenerateOptions& options, const Contex
     } else {
       build_suite(suite, result.strength);
       finish_rows(suite, result.strength);
-      const Share share = check_coverage(suite, result.strength);
+      Context silent = context;
+      silent.on_note = {};
+      const measure::ScoredSuite scored(model, suite.rows, silent);
+      const Share share = check_coverage(suite, scored, result.strength, silent);
       result.lower_bound = bound_of(suite, seeds.extended, result.strength, share);
       result.covered = share.covered;
       result.required = share.total;
-      result.advice = advice_on_size(suite, result.strength, result.lower_bound);
+      // An incremental suite is in the order of its strengths already.
+      if (options.method == Method::kAuto && !options.incremental) {
+        suite.rows = generating::best_rows_first(scored, result.strength, seeds.rows.size(),
+                                                 options.seed, silent);
+      }
     }
     check_rows_kept(suite, seeds);
   } catch (const Interrupted&) {
-    finish_in_haste(suite, seeds.rows.size());
+    finish_after_stop(suite, seeds.rows.size());
     result.interrupted = true;
   }
   result.rows = std::move(suite.rows);

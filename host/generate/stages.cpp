@@ -8,7 +8,6 @@
 #include "base/counting.hpp"
 #include "base/machine.hpp"
 #include "base/messages.hpp"
-#include "generate/advice.hpp"
 #include "generate/methods/methods.hpp"
 #include "generate/methods/uncovered.hpp"
 #include "generate/problem/bound.hpp"
@@ -58,6 +57,7 @@ void grow(Method method, CoverTask& task, Rows& rows, std::size_t limit) {
     case Method::kIpog:
     case Method::kCphf:
     case Method::kSmallest:
+    case Method::kAuto:
       return limit == kNoLimit ? grow_ipog(task, rows) : grow_dda(task, rows, limit);
     case Method::kTsg:
       return grow_tsg(task, rows, limit);
@@ -78,10 +78,10 @@ class Stage {
       : suite_(suite),
         strength_(strength),
         shrinks_(!suite.options.shrink.rows.empty()),
-        method_(shrinks_ ? Method::kSmallest : suite.options.method),
+        method_(chooses_freely(suite.options.method) ? Method::kSmallest : suite.options.method),
         limit_(suite.options.rows.value_or(kNoLimit)),
         effort_(suite.options.effort) {
-    if (limit_ != kNoLimit && method_ == Method::kIpog) {
+    if (limit_ != kNoLimit && (method_ == Method::kIpog || suite.options.method == Method::kAuto)) {
       effort_ = std::max(effort_, kEffortUnderLimit);
     }
   }
@@ -107,11 +107,19 @@ class Stage {
  private:
   Problem problem(std::size_t part) { return plain_problem(suite_, suite_.parts[part], strength_); }
 
+  /// By default, a small job gets less.
+  [[nodiscard]] std::uint64_t work(const CoverTask& task) const {
+    constexpr std::uint64_t kCombinationsForAllWork = 1000;
+    const std::uint64_t work = work_for(effort_);
+    if (suite_.options.method != Method::kAuto || suite_.options.effort > 1) return work;
+    return work / kCombinationsForAllWork *
+           std::min(count_combinations(task.problem), kCombinationsForAllWork);
+  }
+
   void cover(CoverTask& task, Rows& rows, std::size_t enough = 0) {
-    note_if_slow(suite_, task.problem);
     const bool tries_arrays =
         builds_on_arrays(method_) && !shrinks_ && !is_feature_model(task.problem);
-    if (tries_arrays && grow_by_array(task, rows, method_, work_for(effort_))) return;
+    if (tries_arrays && grow_by_array(task, rows, method_, work(task))) return;
     const Rows start = builds_on_arrays(method_) ? rows : Rows{};
     grow(method_, task, rows, kNoLimit);
     if (shrinks_ && rows.size() > start.size()) {
@@ -122,8 +130,8 @@ class Stage {
     const std::uint64_t least = lower_bound(task.problem, task.pinned, rows);
     if (rows.size() <= least || (enough > 0 && enough < least)) return;
     const std::size_t grown = rows.size();
-    if (tries_arrays) improve_by_arrays(task, start, rows, method_, work_for(effort_));
-    if (rows.size() < grown && count_combinations(task.problem) > work_for(effort_) / kWorkToThin) {
+    if (tries_arrays) improve_by_arrays(task, start, rows, method_, work(task));
+    if (rows.size() < grown && count_combinations(task.problem) > work(task) / kWorkToThin) {
       return;
     }
     const std::size_t target = std::max<std::uint64_t>(least, enough);
@@ -132,7 +140,7 @@ class Stage {
       return;
     }
     if (can_search(task.problem)) {
-      shrink(task, rows, target, work_for(effort_));
+      shrink(task, rows, target, work(task));
     } else if (shrinks_) {
       task.context.note("no row is removed: there are too many combinations to search");
     } else if (suite_.options.effort > 0 && !builds_on_arrays(method_)) {
@@ -145,9 +153,9 @@ class Stage {
   bool shrink_as_sample(CoverTask& task, Rows& rows, std::size_t target) {
     // With few factors of many levels, the general search makes the cheaper moves.
     if (!is_feature_model(task.problem) && will_improve(task.problem)) {
-      shrink(task, rows, target, work_for(effort_));
+      shrink(task, rows, target, work(task));
     }
-    const auto bound = shrink_sample(task, rows, target, work_for(effort_));
+    const auto bound = shrink_sample(task, rows, target, work(task));
     std::uint64_t& known = suite_.exclusion_bound(task.problem.part);
     known = std::max<std::uint64_t>(known, bound.value_or(0));
     return bound.has_value();
@@ -173,7 +181,7 @@ class Stage {
   void cut(CoverTask& task, Rows& rows, std::size_t limit) {
     Rows whole = std::exchange(rows, task.pinned);
     grow(method_, task, rows, limit);
-    if (will_improve(task.problem)) cover_more(task, rows, std::move(whole), work_for(effort_));
+    if (will_improve(task.problem)) cover_more(task, rows, std::move(whole), work(task));
   }
 
   void fit_alone(CoverTask& task, Rows& rows) {

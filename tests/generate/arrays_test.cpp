@@ -5,6 +5,7 @@
 #include <string>
 
 #include "generate/algebra/constructions.hpp"
+#include "generate/brute_force.hpp"
 #include "generate/families/completion.hpp"
 #include "generate/families/hashed.hpp"
 #include "generate/orbits/developed.hpp"
@@ -70,7 +71,7 @@ TEST(Constructions, CoverStrengthThreeOnTwoPlanes) {
 
 TEST(Constructions, MultiplyTheColumnsOfAnyArray) {
   const auto any_array = [](const std::string& shape, int strength) {
-    return generate(parse_model(shape), {.strength = strength}).rows;
+    return generate_plainly(parse_model(shape), {.strength = strength}).rows;
   };
   for (const std::string shape : {"2^7", "3^5", "6^4"}) {
     EXPECT_EQ(
@@ -137,7 +138,7 @@ TEST(Smallest, NeedsFewerRowsThanIpog) {
         "a: 1,2,3,4\nb: 1,2,3,4\nc: 1,2,3,4\nd: 1,2,3,4\ne: 1,2,3,4\nf: 1,2,3,4\ng: 1,2,3,4\n"
         "h: 1,2,3,4\ni: 1,2,3,4\nj: 1,2,3,4\nIF [a] = 1 THEN [b] <> 2;\n"}) {
     const Model model = parse_model(text);
-    const Generated plain = generate(model, {.strength = 4});
+    const Generated plain = generate_plainly(model, {.strength = 4});
     const Generated small =
         generate(model, {.strength = 4, .method = Method::kSmallest, .effort = 1});
     EXPECT_LT(small.rows.size() * 10, plain.rows.size() * 9) << text;
@@ -165,17 +166,7 @@ TEST(Smallest, KeepsTheBestWholeSuiteWhenStopped) {
   const Generated made = generate(model, {.strength = 4, .method = Method::kCphf}, context);
   EXPECT_TRUE(made.interrupted);
   EXPECT_EQ(count_missing(made.rows, 4), 0U);
-  EXPECT_LT(made.rows.size(), generate(model, {.strength = 4}).rows.size());
-}
-
-TEST(Smallest, IsNamedBeforeALongJobStarts) {
-  std::stop_source stop;
-  std::string said;
-  const Context context{.stop = stop.get_token(),
-                        .on_progress = [&](const Progress&) { stop.request_stop(); },
-                        .on_note = [&](std::string_view note) { said += note; }};
-  EXPECT_TRUE(generate(parse_model("7^12"), {.strength = 6}, context).interrupted);
-  EXPECT_THAT(said, ::testing::HasSubstr("--method smallest is likely to finish much sooner"));
+  EXPECT_LT(made.rows.size(), generate_plainly(model, {.strength = 4}).rows.size());
 }
 
 TEST(Smallest, LeavesIpogOutWhereThatWouldBeSlow) {
@@ -189,18 +180,10 @@ TEST(Smallest, LeavesIpogOutWhereThatWouldBeSlow) {
   EXPECT_LE(made.rows.size(), 3U * 7 * 7 * 7 * 7 * 7);
 }
 
-TEST(Smallest, IsNamedOnlyWhereItWouldDoMuchBetter) {
-  using ::testing::HasSubstr;
-  const auto said = [](std::vector<std::string> words) {
-    words.insert(words.begin(), "generate");
-    return run_program(words).err;
-  };
-  EXPECT_THAT(said({"5^20", "-t", "3"}), HasSubstr("--method smallest"));
-  EXPECT_THAT(said({"5^6", "-t", "3"}), ::testing::Not(HasSubstr("smallest")));
-  EXPECT_THAT(said({"5^20", "-t", "3", "--method", "cphf", "--effort", "0"}),
-              ::testing::Not(HasSubstr("smallest")));
-  EXPECT_THAT(said({"9 2^5", "--method", "cphf", "--effort", "1", "-t", "3"}),
-              HasSubstr("no hash family"));
+TEST(HashFamilies, SaySoWhenNoneHelps) {
+  EXPECT_THAT(
+      run_program({"generate", "9 2^5", "--method", "cphf", "--effort", "1", "-t", "3"}).err,
+      ::testing::HasSubstr("no hash family"));
 }
 
 }  // namespace

@@ -108,6 +108,10 @@ BruteForce::BruteForce(const Puzzle& puzzle, int strength)
       for (const Column column : group.columns) members |= 1U << column;
       wanted = wanted || (size > strength && size == group.strength && (set & ~members) == 0);
     }
+    for (std::size_t column = 0; column < width; ++column) {
+      wanted =
+          wanted && ((set >> column & 1) == 0 || puzzle.model.parameters[column].is_required());
+    }
     if (wanted) sets_.push_back(set);
   }
 

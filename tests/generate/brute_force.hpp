@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/random.hpp"
+#include "tway/generate.hpp"
 #include "tway/model.hpp"
 
 /// A checker that lists every row. It uses neither the solver nor the coverage code.
@@ -52,6 +53,13 @@ class BruteForce {
   std::vector<unsigned> sets_;
   Rows valid_;
 };
+
+/// For tests of the named methods: `ipog` stands in for the default.
+inline Generated generate_plainly(const Model& model, GenerateOptions options = {},
+                                  const Context& context = {}) {
+  if (options.method == Method::kAuto) options.method = Method::kIpog;
+  return generate(model, options, context);
+}
 
 /// Whether the row has every cell that is set in `partial`.
 bool holds(std::span<const Value> row, std::span<const Value> partial);

@@ -98,8 +98,8 @@ TEST(GenerateCommand, PrintsAStarWhereAnyValueWouldDo) {
 
 TEST(GenerateCommand, WritesTheBestSuiteSoFarOnCtrlC) {
   const Workspace folder;
-  RunningProgram program =
-      folder.start({"generate", "3^15", "-t", "3", "--effort", "9", "-o", "out"});
+  RunningProgram program = folder.start(
+      {"generate", "3^15", "-t", "3", "--method", "ipog", "--effort", "9", "-o", "out"});
   ASSERT_TRUE(program.wait_until_busy_for(0.5));
   program.interrupt();
   EXPECT_EQ(program.wait().exit_code, 130);
@@ -158,7 +158,7 @@ TEST(GenerateCases, SomeParametersOrEveryRow) {
   EXPECT_THAT(summary("model.pict", {"-t", "max", "--parameters", "Engine,Tier,Arch"}),
               HasSubstr("7 rows"));
   EXPECT_THAT(summary("model.pict", {"--columns", "Engine,Tier"}),
-              AllOf(HasSubstr("--columns does nothing"), HasSubstr("--parameters")));
+              AllOf(HasSubstr("none is read"), HasSubstr("--parameters")));
   EXPECT_THAT(summary("model.pict", {"-t", "max", "--effort", "2"}),
               HasSubstr("--effort does nothing"));
   EXPECT_THAT(summary("model.pict", {"--parameter-order", "random"}), HasSubstr("--method medici"));

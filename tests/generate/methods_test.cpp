@@ -16,7 +16,7 @@ using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
 Generated make(std::string_view model, const GenerateOptions& options = {}) {
-  return generate(parse_model(model), options);
+  return generate_plainly(parse_model(model), options);
 }
 
 bool starts_with(const Rows& rows, const Rows& prefix) {
@@ -50,7 +50,8 @@ TEST(Ipog, CoversHighStrengthsAndLevelsThatSpanWords) {
                                         std::pair("70 66 3 2", 3), std::pair("130 2^3", 1)}) {
     const Puzzle puzzle{.text = shape, .model = parse_model(shape)};
     const BruteForce truth(puzzle, strength);
-    EXPECT_EQ(truth.covered(generate(puzzle.model, {.strength = strength}).rows), truth.required())
+    EXPECT_EQ(truth.covered(generate_plainly(puzzle.model, {.strength = strength}).rows),
+              truth.required())
         << shape;
   }
 }
@@ -59,8 +60,8 @@ TEST(Ipog, GivesTheSameRowsWhenThreadsShareEachRow) {
   // Wide enough for the last parameters to be scored by several threads.
   const Model model = parse_model("2^26");
   const GenerateOptions options{.strength = 6};
-  EXPECT_EQ(generate(model, options, {.threads = 1}).rows,
-            generate(model, options, {.threads = 2}).rows);
+  EXPECT_EQ(generate_plainly(model, options, {.threads = 1}).rows,
+            generate_plainly(model, options, {.threads = 2}).rows);
 }
 
 TEST(Incremental, MakesEachSuiteAPrefixOfTheNext) {
@@ -86,7 +87,7 @@ TEST(RowLimit, SpendsSpareRowsOnHigherStrengthsAndRepeatsOnlyWhenItMust) {
   EXPECT_EQ(count_distinct(make("3^3", {.rows = 27}).rows, {0, 1, 2}), 27U);
   std::vector<std::string> notes;
   const Context context{.on_note = [&](std::string_view note) { notes.emplace_back(note); }};
-  EXPECT_EQ(generate(parse_model("3^3"), {.rows = 30}, context).rows.size(), 30U);
+  EXPECT_EQ(generate_plainly(parse_model("3^3"), {.rows = 30}, context).rows.size(), 30U);
   EXPECT_THAT(notes, Contains(HasSubstr("the last 3 repeat")));
 }
 
@@ -141,9 +142,9 @@ TEST(Effort, KeepsTheBestSuiteSoFarWhenStopped) {
   const Context context{.stop = stop.get_token(), .on_progress = [&](const Progress& now) {
                           if (now.task == "Searching" && now.done > 2'000'000) stop.request_stop();
                         }};
-  const Generated made = generate(puzzle.model, {.strength = 3, .effort = 9}, context);
+  const Generated made = generate_plainly(puzzle.model, {.strength = 3, .effort = 9}, context);
   EXPECT_TRUE(made.interrupted);
-  EXPECT_LT(made.rows.size(), generate(puzzle.model, {.strength = 3}).rows.size());
+  EXPECT_LT(made.rows.size(), generate_plainly(puzzle.model, {.strength = 3}).rows.size());
   const BruteForce truth(puzzle, 3);
   EXPECT_EQ(truth.covered(made.rows), truth.required());
 }
@@ -189,20 +190,34 @@ TEST(Require, BacktracksWhereFirstFitNeedsTooManyRows) {
 
 TEST(Completion, AddsLittleToASuiteThatLacksRowsStrengthOrCells) {
   const Model model = parse_model("4^3 3^5 2^4");
-  const Rows whole = generate(model, {}).rows;
-  EXPECT_EQ(generate(model, {.extend = {.rows = whole}}).rows, whole);
+  const Rows whole = generate_plainly(model, {}).rows;
+  EXPECT_EQ(generate_plainly(model, {.extend = {.rows = whole}}).rows, whole);
 
   Suite fewer{.rows = whole};
   fewer.rows.cells.resize(whole.cells.size() - whole.width());
-  EXPECT_LE(generate(model, {.extend = fewer}).rows.size(), whole.size());
+  EXPECT_LE(generate_plainly(model, {.extend = fewer}).rows.size(), whole.size());
 
-  const Rows raised = generate(model, {.strength = 3, .extend = {.rows = whole}}).rows;
+  const Rows raised = generate_plainly(model, {.strength = 3, .extend = {.rows = whole}}).rows;
   EXPECT_TRUE(starts_with(raised, whole));
-  EXPECT_LT(raised.size(), generate(model, {.strength = 3}).rows.size() + whole.size() / 2);
+  EXPECT_LT(raised.size(), generate_plainly(model, {.strength = 3}).rows.size() + whole.size() / 2);
 
   Suite holed{.rows = whole};
   for (std::size_t at = 0; at < holed.rows.cells.size(); at += 17) holed.rows.cells[at] = kUnset;
-  EXPECT_LE(generate(model, {.extend = holed}).rows.size(), whole.size() + 2);
+  EXPECT_LE(generate_plainly(model, {.extend = holed}).rows.size(), whole.size() + 2);
+}
+
+TEST(Auto, IsTheDefaultAndSearches) {
+  EXPECT_EQ(generate(parse_model("3^13"), {}).rows.size(), 15U);
+}
+
+TEST(Auto, PutsTheBestRowsFirstAfterTheGivenOnes) {
+  const Puzzle puzzle{.text = "", .model = parse_model("5^2 4^2 2")};
+  const Suite given{.rows = {puzzle.model.value_counts(), {0, 0, 0, 0, 0, 0, 0, 0, 0, 1}}};
+  Rows rows = generate(puzzle.model, {.strength = 4, .extend = given}).rows;
+  EXPECT_TRUE(starts_with(rows, given.rows));
+  rows.cells.resize(40 * rows.width());
+  const BruteForce pairs(puzzle, 2);
+  EXPECT_EQ(pairs.covered(rows), pairs.required());
 }
 
 TEST(Limits, AreRefusedWithTheirCause) {
@@ -210,7 +225,7 @@ TEST(Limits, AreRefusedWithTheirCause) {
               ThrowsMessage<InputError>(HasSubstr("3 parameters")));
   EXPECT_THAT([] { make("1000^3", {.strength = 3}); },
               ThrowsMessage<ResourceError>(HasSubstr("1000000000 rows")));
-  EXPECT_THROW(generate(parse_model("6^30"), {.strength = 5}, {.max_memory = 1 << 20}),
+  EXPECT_THROW(generate_plainly(parse_model("6^30"), {.strength = 5}, {.max_memory = 1 << 20}),
                ResourceError);
   EXPECT_THAT([] { make("2^2", {.extend = {.rows = {{2, 2}, {0, 0, 1, 1}}}, .rows = 1}); },
               ThrowsMessage<InputError>(HasSubstr("2 given rows")));
@@ -232,15 +247,18 @@ TEST(Cases, CoverTheCountsFoundByBruteForce) {
         std::tuple("exactly-n-rows/model.pict", 2, 36U)}) {
     const Model model = read_model(case_path(file));
     for (const Method method : {Method::kIpog, Method::kDda, Method::kArt}) {
-      EXPECT_EQ(generate(model, {.strength = strength, .method = method}).covered, count) << file;
+      EXPECT_EQ(generate_plainly(model, {.strength = strength, .method = method}).covered, count)
+          << file;
     }
   }
 }
 
 TEST(Cases, AGroupNeeds18RowsWhereASubmodelNeeds54) {
-  EXPECT_EQ(generate(read_model(case_path("variable-strength/model.acts.txt")), {}).rows.size(),
-            18U);
-  const Generated made = generate(read_model(case_path("variable-strength/model.pict")), {});
+  EXPECT_EQ(
+      generate_plainly(read_model(case_path("variable-strength/model.acts.txt")), {}).rows.size(),
+      18U);
+  const Generated made =
+      generate_plainly(read_model(case_path("variable-strength/model.pict")), {});
   EXPECT_EQ(made.rows.size(), 54U);
   EXPECT_EQ(made.lower_bound, 54U);
   EXPECT_EQ(count_distinct(made.rows, {0, 1, 2, 3}), 54U);
@@ -253,7 +271,8 @@ TEST(Published, VariableStrengthSizesOfSimulatedAnnealingAreReached) {
   for (const auto& entry : std::filesystem::directory_iterator(shared_path("variable-strength"))) {
     for (const auto& [name, rows] : {std::pair("a-3x3.", 27U), std::pair("b-44455.", 100U)}) {
       if (!entry.path().filename().string().starts_with(name)) continue;
-      EXPECT_EQ(generate(read_model(entry.path()), {.effort = 5}).rows.size(), rows) << name;
+      EXPECT_EQ(generate_plainly(read_model(entry.path()), {.effort = 5}).rows.size(), rows)
+          << name;
       ++seen;
     }
   }

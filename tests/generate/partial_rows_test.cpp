@@ -110,7 +110,7 @@ TEST(Require, PacksManyLinesAsPlainFirstFitDoes) {
     std::ranges::transform(row, wanted.rows[line], row.begin(), std::ranges::min);
   }
   ASSERT_GT(packed.size(), 400U);
-  const Rows rows = generate(model, {.strength = 1, .require = wanted}).rows;
+  const Rows rows = generate_plainly(model, {.strength = 1, .require = wanted}).rows;
   ASSERT_GE(rows.size(), packed.size());
   for (std::size_t at = 0; at < packed.size(); ++at) ASSERT_TRUE(holds(rows[at], packed[at])) << at;
 }

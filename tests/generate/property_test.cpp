@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "generate/brute_force.hpp"
 #include "tway/errors.hpp"
@@ -156,16 +159,108 @@ TEST_P(EveryMethod, HandsBackValidRowsWheneverItIsStopped) {
 }
 
 std::string name_of(const ::testing::TestParamInfo<Method>& method) {
-  constexpr const char* kNames[] = {"ipog",   "dda",    "tsg",  "art",
-                                    "hybrid", "medici", "cphf", "smallest"};
+  constexpr const char* kNames[] = {"ipog",   "dda",  "tsg",      "art", "hybrid",
+                                    "medici", "cphf", "smallest", "auto"};
   return kNames[method.index];
 }
 
 INSTANTIATE_TEST_SUITE_P(Generate, EveryMethod,
                          ::testing::Values(Method::kIpog, Method::kDda, Method::kTsg, Method::kArt,
                                            Method::kHybrid, Method::kMedici, Method::kCphf,
-                                           Method::kSmallest),
+                                           Method::kSmallest, Method::kAuto),
                          name_of);
+
+/// A job in the making. Settings that change the model act before `truth` is there.
+struct Case {
+  Random random;
+  Puzzle puzzle;
+  GenerateOptions options{};
+  const BruteForce* truth = nullptr;
+};
+
+struct Setting {
+  std::string name;
+  std::function<void(Case&)> apply;
+  bool changes_model = false;
+};
+
+void leave_out_parameters(Case& job) {
+  std::vector<ModelParameter>& parameters = job.puzzle.model.parameters;
+  for (std::size_t left = parameters.size(); left > 4 - job.random.below(2); --left) {
+    parameters[job.random.below(parameters.size())].required = false;
+  }
+}
+
+std::vector<Setting> list_settings() {
+  const auto some = [](Case& job, std::uint64_t blanks) {
+    return some_rows(*job.truth, job.random, 1 + job.random.below(4), blanks);
+  };
+  return {
+      {"parameters", leave_out_parameters, true},
+      {"method", [](Case& job) { job.options.method = static_cast<Method>(job.random.below(8)); }},
+      {"effort", [](Case& job) { job.options.effort = 1; }},
+      {"incremental", [](Case& job) { job.options.incremental = true; }},
+      {"keep-unset", [](Case& job) { job.options.keep_unset = true; }},
+      {"parameter-order", [](Case& job) { job.options.parameter_order = ParameterOrder::kRandom; }},
+      {"extend", [=](Case& job) { job.options.extend = some(job, job.random.below(3)); }},
+      {"repair",
+       [=](Case& job) {
+         job.options.repair = true;
+         job.options.extend = some(job, 1);
+         job.options.extend.rows.cells[0] = 0;
+       }},
+      {"require", [=](Case& job) { job.options.require = some(job, 3); }},
+      {"rows", [](Case& job) { job.options.rows = 8 + job.random.below(20); }},
+      {"shrink",
+       [=](Case& job) {
+         job.options.shrink = some(job, job.random.below(2));
+         job.options.effort = 1;
+       }},
+      {"max", [](Case& job) {
+         job.options.strength.reset();
+         job.options.every_row = true;
+       }}};
+}
+
+bool exclude_each_other(const GenerateOptions& options) {
+  const bool names_method = options.method != Method::kAuto && options.method != Method::kSmallest;
+  return (options.every_row && options.rows) ||
+         (!options.shrink.rows.empty() &&
+          (options.every_row || options.rows || options.incremental || names_method));
+}
+
+void expect_sound_together(const Setting& one, const Setting& other, std::uint64_t seed) {
+  Case job{Random(seed), {}};
+  job.puzzle = random_puzzle(job.random, {.groups = false, .submodels = job.random.below(6) == 0});
+  SCOPED_TRACE(one.name + " with " + other.name + ", seed " + std::to_string(seed) + "\n" +
+               job.puzzle.text);
+  const int strength = 1 + static_cast<int>(job.random.below(3));
+  job.options = {.strength = strength, .seed = seed};
+  if (one.changes_model) one.apply(job);
+  const BruteForce truth(job.puzzle, strength);
+  job.truth = &truth;
+  if (!one.changes_model) one.apply(job);
+  other.apply(job);
+  if (exclude_each_other(job.options)) {
+    EXPECT_THROW(generate(job.puzzle.model, job.options), InputError);
+  } else {
+    expect_sound(truth, job.options, generate(job.puzzle.model, job.options));
+  }
+}
+
+TEST(Options, WorkTogetherInEveryPair) {
+  const std::vector<Setting> settings = list_settings();
+  std::uint64_t seed = 0;
+  for (std::size_t second = 0; second < settings.size(); ++second) {
+    for (std::size_t first = 0; first < second; ++first) {
+      // Rows that keep cells of parameters which are left out need many tries to go wrong.
+      const bool is_rare = settings[first].changes_model && settings[second].name == "shrink";
+      for (std::uint64_t left = rounds(is_rare ? 60 : 2); left > 0 && !HasFailure(); --left) {
+        expect_sound_together(settings[first], settings[second], ++seed);
+      }
+    }
+  }
+}
 
 TEST(EveryRow, ListsEachValidRowOnceAfterTheSeedRows) {
   Random random(5);

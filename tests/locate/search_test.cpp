@@ -186,7 +186,7 @@ TEST(Search, RunsOnlyValidRowsAndClearsWhatComesAlong) {
     return (row[1] != 2 || row[0] == 1) && row[2] != row[3] &&
            (row[4] != 0 || row[2] == 0 || row[5] == 1);
   };
-  const Rows suite = generate(model, {}).rows;
+  const Rows suite = generate(model, {.method = Method::kIpog}).rows;
   for (const Score score : {Score::kExplain, Score::kOchiai}) {
     for (std::uint64_t seed = 0; seed < 5; ++seed) {
       const RunTest run_test = failing_on({"-2-1--"});

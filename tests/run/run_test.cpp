@@ -58,7 +58,7 @@ TEST(RunModel, OneBugIsOneCause) {
 TEST(RunModel, ARuleExcludesExactlyItsCause) {
   const std::string text = "A]: 1, 2.5, ~-1\nB: , say \"x\", c:\\d, 4\nC: u, v\n";
   const Model model = parse_model(text);
-  const Rows all = generate(parse_model("3 4 2"), {.strength = 3}).rows;
+  const Rows all = generate(parse_model("3 4 2"), {.strength = 3, .method = Method::kIpog}).rows;
   for (const Cause& cause :
        {Cause{{{2}, {}, {}}}, {{{1}, {0}, {}}}, {{{0, 1}, {1, 2}, {1}}}, {{{}, {0, 1, 2}, {}}}}) {
     const std::string rule = excluding_rule(cause, model.suite_parameters(), &model);

@@ -5,6 +5,7 @@
 
 #include "api/jobs/basic_job.hpp"
 #include "api/jobs/json.hpp"
+#include "api/jobs/method_option.hpp"
 #include "api/jobs/model_input.hpp"
 #include "api/jobs/table_input.hpp"
 #include "tway/errors.hpp"
@@ -52,16 +53,7 @@ class GenerateJob : public BasicJob {
     options.option("-t,--strength", "N|max", set_strength,
                    "Default: what the model states, or 2. max: every valid row");
     model_input_.declare_parameters(options);
-    options.choice<Method>("--method", options_.method,
-                           {{"ipog", Method::kIpog},
-                            {"dda", Method::kDda},
-                            {"tsg", Method::kTsg},
-                            {"art", Method::kArt},
-                            {"hybrid", Method::kHybrid},
-                            {"medici", Method::kMedici},
-                            {"cphf", Method::kCphf},
-                            {"smallest", Method::kSmallest}},
-                           "Default: ipog");
+    declare_method(options, options_.method);
     options.choice<ParameterOrder>("--parameter-order", options_.parameter_order,
                                    {{"largest", ParameterOrder::kLargest},
                                     {"smallest", ParameterOrder::kSmallest},
@@ -69,8 +61,8 @@ class GenerateJob : public BasicJob {
                                     {"random", ParameterOrder::kRandom}},
                                    "Which parameters medici takes first. Default: largest");
     options.whole("--effort", options_.effort, 0, kMaxEffort,
-                  "0 to 9: how much search goes into removing rows. Default: 0, or 5 for cphf, "
-                  "smallest and --shrink");
+                  "0 to 9: how much search goes into removing rows. Default: 1 for auto; 5 for "
+                  "smallest, cphf and --shrink; otherwise 0");
     options.flag("--incremental", options_.incremental,
                  "Cover strength 2 first, then 3, and so on");
     options.whole("--rows", options_.rows, 1, kMaxRows,
@@ -122,7 +114,6 @@ class GenerateJob : public BasicJob {
     if (made_.interrupted) return write_partial_result(text);
     write_result(text);
     say(summary(model_, options_, made_));
-    if (!made_.advice.empty()) context.note(made_.advice);
     return JobEnd::kDone;
   }
 

@@ -14,6 +14,8 @@ namespace tway::jobs {
 class OrderInput {
  public:
   void declare(Options& options);
+  /// --effort, which is also that of generating the suite.
+  [[nodiscard]] int effort() const { return typed_.effort; }
 
   /// The columns of costs, priorities and test names, which are no parameters. Call this first. It
   /// claims every file that the options name.

@@ -5,6 +5,7 @@
 
 #include "api/jobs/basic_job.hpp"
 #include "api/jobs/loaded_suite.hpp"
+#include "api/jobs/method_option.hpp"
 #include "api/jobs/order_input.hpp"
 #include "tway/errors.hpp"
 #include "tway/files.hpp"
@@ -24,6 +25,7 @@ class RunJob : public BasicJob {
         [this](const Argument& word) { command_.words.push_back(text_of(word)); }, "");
     options.whole("-t,--strength", strength_, 1, kMaxStrength,
                   "Of the suite to generate, and of the order (default: the model's, or 2)");
+    declare_method(options, method_);
     options.whole("-j,--jobs", options_.jobs, 1, kMaxJobs, "Rows to run at once (default 1)");
     options.parsed("--timeout", "TIME", command_.timeout_seconds, parse_duration,
                    "End a run after this long");
@@ -103,7 +105,12 @@ class RunJob : public BasicJob {
 
   LoadedSuite generate_suite() {
     Model model = models_.read_main(*this, given_);
-    SuiteToRun made = generate_to_run(model, strength_, seed.value_or(0), context);
+    SuiteToRun made = generate_to_run(model,
+                                      {.strength = strength_,
+                                       .method = method_,
+                                       .effort = order_.effort(),
+                                       .seed = seed.value_or(0)},
+                                      context);
     LoadedSuite loaded{std::move(made.table)};
     if (!order_.set_aside(*this, loaded.table).empty()) {
       throw InputError(
@@ -119,6 +126,7 @@ class RunJob : public BasicJob {
   }
 
   LoadedSuite read_suite() {
+    warn_unused({"--method"}, "with a suite");
     const auto set_aside = [&](const Table& table) {
       std::vector<Column> columns = order_.set_aside(*this, table);
       if (const auto id = find_id_column(table)) columns.push_back(*id);
@@ -163,6 +171,7 @@ class RunJob : public BasicJob {
   Argument given_;
   std::string junit_path_;
   std::optional<int> strength_, cause_size_;
+  Method method_ = Method::kAuto;
   bool shows_output_ = false;
   std::size_t follow_ups_ = 0;
   CommandOptions command_;

@@ -214,6 +214,13 @@ class HashPlan {
   HashFamily one_short_;
 };
 
+/// A size that the search reaches as a rule.
+std::uint64_t hashed_size_estimate(const Shape& shape) {
+  const std::size_t blocks = blocks_to_start(shape);
+  return (blocks > 2 ? blocks - 1 : blocks) *
+         power_of(field_order_from(shape.levels), shape.strength);
+}
+
 }  // namespace
 
 bool can_hash(const Shape& shape) {
@@ -221,12 +228,6 @@ bool can_hash(const Shape& shape) {
   return shape.strength >= 2 && VectorSpace::fits(order, shape.strength) &&
          base::binomial(shape.width, shape.strength - 1) <= kMostFaces &&
          shape.sets() <= kMostSetsToHash && hashed_size_estimate(shape) * shape.width <= kMostCells;
-}
-
-std::uint64_t hashed_size_estimate(const Shape& shape) {
-  const std::size_t blocks = blocks_to_start(shape);
-  return (blocks > 2 ? blocks - 1 : blocks) *
-         power_of(field_order_from(shape.levels), shape.strength);
 }
 
 void offer_hashed(BestArray& best, Budget& budget, Random& random) {

@@ -11,9 +11,6 @@ namespace tway::generating {
 /// Whether the shape is small enough for `offer_hashed`.
 bool can_hash(const Shape& shape);
 
-/// A size that `offer_hashed` reaches as a rule.
-std::uint64_t hashed_size_estimate(const Shape& shape);
-
 /// Arrays from hash families over the least field that has the shape's levels.
 void offer_hashed(BestArray& best, Budget& budget, Random& random);
 

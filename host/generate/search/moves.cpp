@@ -173,7 +173,7 @@ bool Moves::rewrite(RowIndex row, std::span<const Column> factors, std::span<con
     rewritten_[factor] = kUnset;
     if (std::ranges::find(factors, factor) == factors.end()) loose.push_back(factor);
   }
-  if (row < task_.pinned.size() && !task_.rules.can_set(rewritten_, factors, levels)) return false;
+  if (!task_.rules.can_set(rewritten_, factors, levels)) return false;
   write_cells(rewritten_, factors, levels);
   std::ranges::stable_sort(loose, std::greater{},
                            [&](Column factor) { return tally_.loss(row, factor); });

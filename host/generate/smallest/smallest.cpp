@@ -117,8 +117,7 @@ void try_core(CoverTask& task, const Core& core, const Rows& start, Rows& rows, 
   adopt(task, core, best.rows(), start, rows);
 }
 
-}  // namespace
-
+/// Whether IPOG would take long over the problem, only to lose to a hash family.
 bool arrays_outrun_ipog(const Problem& problem) {
   if (problem.blocks.empty()) return false;
   const std::vector<Core> cores = list_cores(problem);
@@ -130,6 +129,8 @@ bool arrays_outrun_ipog(const Problem& problem) {
          shape.combinations() >= kLeastSlowCombinations &&
          shape.width > std::max(shape.strength, shape.levels) + 3 && can_hash(shape);
 }
+
+}  // namespace
 
 bool grow_by_array(CoverTask& task, Rows& rows, Method method, std::uint64_t work) {
   if (!rows.empty() || !arrays_outrun_ipog(task.problem)) return false;
@@ -145,17 +146,6 @@ void improve_by_arrays(CoverTask& task, const Rows& start, Rows& rows, Method me
   if (method == Method::kCphf && rows.size() == before) {
     task.context.note("no hash family gave fewer rows than ipog, so the search starts from those");
   }
-}
-
-bool arrays_would_save(const Problem& problem, std::size_t rows) {
-  if (problem.blocks.empty()) return false;
-  return std::ranges::any_of(list_cores(problem), [&](const Core& core) {
-    const Shape& shape = core.shape;
-    if (!is_whole(problem, core) || shape.strength < 3) return false;
-    // Where the cyclic arrays are known to exist.
-    if (shape.levels == 2) return shape.strength <= 5 && shape.width >= 12 && shape.width <= 67;
-    return can_hash(shape) && hashed_size_estimate(shape) * 6 <= rows * 5;
-  });
 }
 
 }  // namespace tway::generating

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 #include "generate/problem/task.hpp"
@@ -13,13 +12,8 @@ namespace tway::generating {
 void improve_by_arrays(CoverTask& task, const Rows& start, Rows& rows, Method method,
                        std::uint64_t work);
 
-/// Whether IPOG would take long over the problem, only to lose to a hash family.
-bool arrays_outrun_ipog(const Problem& problem);
-
-/// Covers such a problem from no rows. Returns false if it is no such one, or no array was found.
+/// Covers a problem that IPOG would take long over, only to lose to a hash family. Returns false if
+/// it is no such one, there are rows already, or no array was found.
 bool grow_by_array(CoverTask& task, Rows& rows, Method method, std::uint64_t work);
-
-/// Whether an array is likely to save a good part of so many rows. It does not search.
-bool arrays_would_save(const Problem& problem, std::size_t rows);
 
 }  // namespace tway::generating

@@ -16,7 +16,7 @@ namespace tway {
 struct Model;
 
 enum class Method {
-  /// In-parameter-order growth: the quickest, and as a rule the smallest.
+  /// In-parameter-order growth: the quickest.
   kIpog,
   /// One row at a time, each cell by the density of what is uncovered.
   kDda,
@@ -32,6 +32,8 @@ enum class Method {
   kCphf,
   /// Whatever methods, constructions and searches suit the model, within the effort.
   kSmallest,
+  /// The same with a brief search, and with the rows that cover most first.
+  kAuto,
 };
 
 /// The order in which kMedici takes the parameters: by their numbers of values, or as declared.
@@ -43,11 +45,11 @@ inline constexpr int kUsualEffort = 5;
 struct GenerateOptions {
   /// Default: what the model states, or 2.
   std::optional<int> strength{};
-  Method method = Method::kIpog;
+  Method method = Method::kAuto;
   /// Cover strength 2 first, then 3, and so on, so that each suite is a prefix of the next.
   bool incremental = false;
   /// 0 to kMaxEffort: how much search goes into removing rows. kCphf, kSmallest and `shrink`
-  /// always search, and take 0 as kUsualEffort.
+  /// always search, and take 0 as kUsualEffort. kAuto takes 0 as 1.
   int effort = 0;
   std::uint64_t seed = 0;
   /// Rows that lead the result, in order, with their unset cells completed. They are encoded as
@@ -84,8 +86,6 @@ struct Generated {
   std::vector<RowIndex> repaired{};
   /// A stop was requested: the rows are the best so far, and the counts may be 0.
   bool interrupted = false;
-  /// Empty, or a sentence on what kSmallest would gain.
-  std::string advice{};
 };
 
 /// Builds a covering array. The same model, options and seed give the same rows everywhere.

@@ -11,6 +11,7 @@
 
 #include "tway/causes.hpp"
 #include "tway/context.hpp"
+#include "tway/generate.hpp"
 #include "tway/results.hpp"
 #include "tway/test_command.hpp"
 
@@ -94,8 +95,8 @@ struct SuiteToRun {
   bool fits_model = true;
 };
 
-/// A covering array of that strength, or the model's, which extends the model's own test set.
-SuiteToRun generate_to_run(const Model& model, std::optional<int> strength, std::uint64_t seed = 0,
+/// A covering array which extends the model's own test set.
+SuiteToRun generate_to_run(const Model& model, GenerateOptions options,
                            const Context& context = {});
 
 /// Generates such a suite from `options.locate.seed`, orders it, and runs all of it.

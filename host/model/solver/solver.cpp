@@ -8,6 +8,7 @@
 
 #include "model/solver/conflict.hpp"
 #include "model/solver/constraints.hpp"
+#include "tway/errors.hpp"
 
 namespace tway::model {
 
@@ -131,6 +132,7 @@ struct Solver::State {
     gather(component, row);
     for (const Column column : constraints->components[component].columns) {
       if (row[column] != kUnset) continue;
+      if (stop.stop_requested()) throw Interrupted();
       const auto& facts = constraints->columns[column];
       cells.push_back({facts.place, first_choice(column, preferred)});
       std::size_t segment = facts.segment_of(cells.back().value);

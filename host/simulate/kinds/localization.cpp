@@ -75,7 +75,8 @@ std::vector<PlannedSubject> read_localization(Keys& keys, const Context& context
 
   const auto prepare = [design](Subject& subject, std::uint64_t seed, const Context& within) {
     Rows first_suite =
-        generate_rows(*design.model, {.strength = design.strength, .seed = seed}, within);
+        generate_rows(*design.model,
+                      {.strength = design.strength, .method = Method::kIpog, .seed = seed}, within);
     for (const double masking : design.maskings) {
       subject.metrics.push_back({fmt::format("found_{}", masking), &kFound, masking});
       subject.metrics.push_back({fmt::format("extra_runs_{}", masking), &kExtraRuns, masking});

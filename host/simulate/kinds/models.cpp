@@ -40,7 +40,7 @@ double thread_seconds() {
 }
 
 Words method_names() {
-  return {"ipog", "dda", "tsg", "art", "hybrid", "medici", "cphf", "smallest"};
+  return {"ipog", "dda", "tsg", "art", "hybrid", "medici", "cphf", "smallest", "auto"};
 }
 
 Method method_named(std::string_view name) {
