@@ -34,7 +34,7 @@ install(DIRECTORY docs examples results TYPE DOC OPTIONAL USE_SOURCE_PERMISSIONS
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tway)
 install(EXPORT tway NAMESPACE tway:: FILE twayConfig.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(twayConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(twayConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/twayConfigVersion.cmake DESTINATION ${package_folder})
 
 # These two are written by a program that has just been built.

@@ -30,12 +30,11 @@ Context Ranks::spread(Context context) {
 }
 
 Simulated Ranks::simulate(const SimulateOptions& options, const Context& context) {
-  if (options.plan == "-") throw InputError("every rank reads the plan, so it must be a file");
+  if (options.plan == "-" || options.plan_text) {
+    throw InputError("every rank reads the plan, so it must be a file");
+  }
   if (!idle()) throw ResourceError("the ranks cannot go on after a job was cut short");
-  return api::simulate_with(options, context,
-                            [&](const auto& study, auto& journal, const Context& prepared) {
-                              run_on_ranks(state_->mailbox, options, study, journal, prepared);
-                            });
+  return api::simulate_with(options, context, &state_->mailbox);
 }
 
 bool Ranks::idle() const { return !state_->mailbox.busy; }

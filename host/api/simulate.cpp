@@ -1,48 +1,54 @@
 #include "api/simulate.hpp"
 
+#include <fmt/format.h>
+
 #include "api/backends.hpp"
+#include "base/messages.hpp"
+#include "simulate/cluster.hpp"
 #include "simulate/load.hpp"
 #include "simulate/output/outputs.hpp"
 #include "simulate/runner.hpp"
-#include "simulate/schedule.hpp"
-#include "tway/errors.hpp"
 #include "tway/inventory.hpp"
+#include "tway/text.hpp"
 
 namespace tway {
-namespace {
-
-void finish_runs_here(const simulating::Study& study, simulating::Journal& journal,
-                      const Context& context) {
-  using namespace simulating;
-  Schedule schedule(study, journal.unfinished(), 1);
-  const std::size_t width = batch_width(study, context);
-  const auto save = [&](RunId id, Values values) { journal.record(id, std::move(values)); };
-  for (auto batch = schedule.take(width); !batch.empty(); batch = schedule.take(width)) {
-    schedule.took(batch, run_batch(study, batch, save, context));
-    context.progress({"Running", journal.finished(), journal.total()});
-  }
-}
-
-}  // namespace
 
 Simulated api::simulate_with(const SimulateOptions& options, const Context& caller,
-                             const FinishRuns& finish_runs) {
+                             ranks::Mailbox* mailbox) {
   using namespace simulating;
-  if (options.output.empty()) throw InputError("a simulation needs a folder for its results");
   const Context context = api::with_backends(caller);
   // Some kinds of study would get far before they first asked for a back end.
   check_backend(context);
   const Study study = load_study(options, context);
+  refuse_foreign_files(options.output, study);
   Journal journal(options.output, study, options.restart, context);
+  if (journal.is_of_another_release()) {
+    if (journal.finished() < journal.total() || study.raw) {
+      journal.carry_over(find_reproduced(study, journal.results(), context), context);
+    } else {
+      context.note(fmt::format("the runs are those of another release of tway; {} makes them anew",
+                               base::option("restart")));
+    }
+  }
   const std::size_t reused = journal.finished();
-  if (reused < journal.total()) finish_runs(study, journal, context);
-  write_outputs(options.output, study, journal.results(), context);
+  if (reused > 0 && reused < journal.total()) {
+    context.note(fmt::format("going on after {} of {}", text::with_commas(reused),
+                             text::count_of(journal.total(), "run")));
+  }
+  if (mailbox == nullptr) {
+    Schedule schedule(study, journal.unfinished(), 1);
+    work_through(study, schedule, journal, context);
+  } else if (reused < journal.total()) {
+    run_on_ranks(*mailbox, options, study, journal, context);
+  }
+  OutputFiles files = make_outputs(study, journal.results(), context);
+  write_outputs(options.output, study, files);
   api::note_gpu_trouble(context);
-  return {study.subjects.size(), journal.total(), reused};
+  return {study.subjects.size(), journal.total(), reused, std::move(files)};
 }
 
 Simulated simulate(const SimulateOptions& options, const Context& context) {
-  return api::simulate_with(options, context, finish_runs_here);
+  return api::simulate_with(options, context, nullptr);
 }
 
 }  // namespace tway

@@ -1,17 +1,12 @@
 #pragma once
 
-#include <functional>
-
-#include "simulate/journal.hpp"
+#include "engine/ranks/mailbox.hpp"
 #include "tway/simulate.hpp"
 
 namespace tway::api {
 
-/// Does the journal's unfinished runs.
-using FinishRuns =
-    std::function<void(const simulating::Study&, simulating::Journal&, const Context&)>;
-
+/// With a mailbox, the runs are handed out to its ranks.
 Simulated simulate_with(const SimulateOptions& options, const Context& caller,
-                        const FinishRuns& finish_runs);
+                        ranks::Mailbox* mailbox);
 
 }  // namespace tway::api

@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <chrono>
 #include <future>
 #include <map>
-#include <mutex>
 #include <thread>
 
 #include "base/random.hpp"
@@ -14,7 +12,6 @@
 #include "simulate/journal.hpp"
 #include "simulate/load.hpp"
 #include "simulate/runner.hpp"
-#include "simulate/schedule.hpp"
 #include "tway/errors.hpp"
 
 namespace tway::simulating {
@@ -31,33 +28,6 @@ std::uint64_t fingerprint_of(const Study& study) {
   return result;
 }
 
-/// The leader's books, kept by its own worker thread and by the thread that talks to the others.
-class Books {
- public:
-  Books(const Study& study, Journal& journal, int ranks)
-      : journal_(journal), schedule_(study, journal.unfinished(), ranks) {}
-
-  /// Notes how long the worker's last batch took, and gives it the next.
-  std::vector<RunId> next(std::span<const RunId> last, double seconds, std::size_t width) {
-    const std::scoped_lock lock(mutex_);
-    schedule_.took(last, seconds);
-    return schedule_.take(width);
-  }
-  void record(RunId id, Values values) {
-    const std::scoped_lock lock(mutex_);
-    journal_.record(id, std::move(values));
-  }
-  Progress progress() {
-    const std::scoped_lock lock(mutex_);
-    return {"Running", journal_.finished(), journal_.total()};
-  }
-
- private:
-  std::mutex mutex_;
-  Journal& journal_;
-  Schedule schedule_;
-};
-
 struct Follower {
   std::size_t width = 1;
   std::vector<RunId> batch{};
@@ -65,7 +35,7 @@ struct Follower {
 
 /// Takes in what a follower says, and sends it more work. Returns whether there was any.
 bool answer(Mailbox& mailbox, const Message& message, Follower& follower, const Study& study,
-            Books& books) {
+            Schedule& schedule, Journal& journal) {
   std::string_view bytes = message.bytes;
   double seconds = 0;
   if (message.tag == Tag::kReady) {
@@ -77,32 +47,29 @@ bool answer(Mailbox& mailbox, const Message& message, Follower& follower, const 
     follower.width = take<std::size_t>(bytes);
   } else {
     seconds = take<double>(bytes);
-    for (const RunId id : follower.batch) books.record(id, take<Values>(bytes));
+    for (const RunId id : follower.batch) journal.record(id, take<Values>(bytes));
   }
-  follower.batch = books.next(follower.batch, seconds, follower.width);
+  follower.batch = schedule.take(follower.width, follower.batch, seconds);
   if (!follower.batch.empty()) mailbox.send(message.rank, Tag::kBatch, ranks::pack(follower.batch));
   return !follower.batch.empty();
 }
 
-void work_here(const Study& study, Books& books, Context context, std::stop_token stop) {
-  context.stop = std::move(stop);
-  const std::size_t width = batch_width(study, context);
-  const auto save = [&](RunId id, Values values) { books.record(id, std::move(values)); };
-  for (auto batch = books.next({}, 0, width); !batch.empty();) {
-    batch = books.next(batch, run_batch(study, batch, save, context), width);
-  }
-}
-
-void direct(Mailbox& mailbox, const Study& study, Books& books, const Context& context) {
-  std::packaged_task<void(std::stop_token)> own_share(
-      std::bind_front(work_here, std::cref(study), std::ref(books), context));
+void lead(Mailbox& mailbox, const Study& study, Journal& journal, const Context& context) {
+  Schedule schedule(study, journal.unfinished(), mailbox.size());
+  // A second thread does the leader's own runs, so that this one can talk to the ranks.
+  std::packaged_task<void(std::stop_token)> own_share([&](std::stop_token stop) {
+    Context own = context;
+    own.stop = std::move(stop);
+    own.on_progress = {};
+    work_through(study, schedule, journal, own);
+  });
   std::future<void> own_result = own_share.get_future();
   const std::jthread worker(std::move(own_share));
   std::vector<Follower> followers(mailbox.size());
   for (int working = mailbox.size() - 1; working > 0 || own_result.valid();) {
     if (context.stop.stop_requested()) throw Interrupted();
     if (const std::optional<Message> message = mailbox.try_receive()) {
-      if (!answer(mailbox, *message, followers[message->rank], study, books)) --working;
+      if (!answer(mailbox, *message, followers[message->rank], study, schedule, journal)) --working;
     } else {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
@@ -110,7 +77,7 @@ void direct(Mailbox& mailbox, const Study& study, Books& books, const Context& c
         own_result.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
       own_result.get();
     }
-    context.progress(books.progress());
+    context.progress(journal.progress());
   }
 }
 
@@ -123,13 +90,9 @@ void run_on_ranks(Mailbox& mailbox, const SimulateOptions& options, const Study&
     mailbox.send(rank, Tag::kStudy,
                  ranks::pack_settings(context) + ranks::pack(options.plan.string(), study.seed));
   }
-  Books books(study, journal, mailbox.size());
-  direct(mailbox, study, books, mailbox.within_allocation(context));
+  lead(mailbox, study, journal, mailbox.within_allocation(context));
   mailbox.busy = false;
 }
-
-StudyServer::StudyServer(Mailbox& mailbox, Context context)
-    : mailbox_(mailbox), context_(std::move(context)) {}
 
 void StudyServer::serve(const Message& message) {
   std::string_view bytes = message.bytes;

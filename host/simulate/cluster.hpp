@@ -19,7 +19,8 @@ void run_on_ranks(ranks::Mailbox& mailbox, const SimulateOptions& options, const
 /// The side of every other rank.
 class StudyServer {
  public:
-  StudyServer(ranks::Mailbox& mailbox, Context context);
+  StudyServer(ranks::Mailbox& mailbox, Context context)
+      : mailbox_(mailbox), context_(std::move(context)) {}
   void serve(const ranks::Message& message);
 
  private:

@@ -6,13 +6,10 @@
 #include <set>
 
 #include "base/counting.hpp"
-#include "base/files.hpp"
 #include "base/machine.hpp"
 #include "base/messages.hpp"
 #include "base/text.hpp"
-#include "simulate/journal.hpp"
 #include "simulate/kinds/kind.hpp"
-#include "simulate/output/outputs.hpp"
 #include "simulate/plan/digest.hpp"
 #include "tway/errors.hpp"
 
@@ -20,9 +17,10 @@ namespace tway::simulating {
 namespace {
 
 constexpr std::int64_t kPlanVersion = 2;
+/// Saved runs have this in their fingerprints, so it never changes.
+constexpr std::string_view kFingerprintSalt = "0.1.0";
 constexpr std::int64_t kDefaultRuns = 100;
 constexpr std::int64_t kMaxRuns = 1'000'000;
-constexpr std::uint64_t kMaxPlanBytes = 16 << 20;
 constexpr std::int64_t kAnyWhole = std::numeric_limits<std::int64_t>::max();
 
 Words study_keys() { return {"version", "kind", "title", "runs", "seed", "baseline", "subject"}; }
@@ -34,10 +32,10 @@ Words joined(Words first, const Words& second) {
 
 /// Without a version and a kind that are known, nothing else can be judged.
 Kind read_kind(Keys& top, PlanFile& plan) {
-  plan.version = top.whole("version", 1, kAnyWhole).value_or(1);
-  if (plan.version > kPlanVersion) {
+  const std::int64_t version = top.whole("version", 1, kAnyWhole).value_or(1);
+  if (version > kPlanVersion) {
     top.reject("version", fmt::format("this tway reads plans up to version {}, not {}; upgrade it",
-                                      kPlanVersion, plan.version));
+                                      kPlanVersion, version));
     plan.require_no_mistakes();
   }
   const std::vector<Kind> kinds = {ordering_kind(), detection_kind(), completion_kind(),
@@ -124,26 +122,11 @@ void check_options(const SimulateOptions& options, const Kind& kind) {
   }
 }
 
-void refuse_replacing_inputs(const Study& study, PlanFile& plan,
-                             const std::filesystem::path& folder) {
-  if (folder.empty()) return;
-  plan.inputs.insert(plan.path);
-  for (const std::string& name : joined(output_names(study), {std::string(Journal::kName)})) {
-    for (const std::string& input : plan.inputs) {
-      if (!files::same_file(folder / name, input)) continue;
-      throw InputError(fmt::format(
-          "the study's {} would replace its input {}; choose another folder", name, input));
-    }
-  }
-}
-
 }  // namespace
 
 Study load_study(const SimulateOptions& options, const Context& context) {
-  PlanFile plan{.path = options.plan, .own_strategies = options.strategies};
-  const PlanValue settings = parse_toml(files::read_text(options.plan, "", kMaxPlanBytes),
-                                        files::source_name(options.plan));
-  Keys top(plan, settings);
+  PlanFile plan(options);
+  Keys top(plan, *plan.top);
   const Kind kind = read_kind(top, plan);
   check_options(options, kind);
   top.allow_only(joined(study_keys(), kind.keys));
@@ -153,14 +136,13 @@ Study load_study(const SimulateOptions& options, const Context& context) {
       .explanation = kind.explanation,
       .seed = options.seed.value_or(top.whole("seed", 0, kAnyWhole).value_or(0)),
       .runs = static_cast<std::uint32_t>(top.whole("runs", 1, kMaxRuns).value_or(kDefaultRuns)),
-      .version = plan.version,
       .raw = options.raw};
   plan.runs = study.runs;
-  std::vector<Entry> entries = read_subjects(top.tables("subject", &settings), kind, context);
+  std::vector<Entry> entries = read_subjects(top.tables("subject", plan.top.get()), kind, context);
   study.baseline = read_baseline(top, entries);
   plan.require_no_mistakes();
 
-  const std::uint64_t common = digest(kind.name, digest(kind.revision, study.seed));
+  const std::uint64_t common = digest(kind.name, digest(kFingerprintSalt, study.seed));
   for (Entry& entry : entries) {
     context.progress({"Preparing subjects", study.subjects.size(), entries.size()});
     Subject& subject = study.subjects.emplace_back();
@@ -178,7 +160,6 @@ Study load_study(const SimulateOptions& options, const Context& context) {
   }
   plan.require_no_mistakes();
   require_room_for_results(study, context);
-  refuse_replacing_inputs(study, plan, options.output);
   return study;
 }
 

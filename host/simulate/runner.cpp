@@ -1,9 +1,8 @@
 #include "simulate/runner.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
-#include <exception>
+#include <cmath>
 #include <mutex>
 
 #include "base/team.hpp"
@@ -15,6 +14,7 @@ namespace {
 
 /// A run has several phases and each takes a block, so these fill the largest GPU.
 constexpr std::size_t kGpuRuns = 128;
+constexpr std::size_t kRunsToReproduce = 5;
 
 void run_together(const Study& study, std::span<const RunId> batch, const OnFinished& on_finished,
                   const Context& context) {
@@ -31,7 +31,7 @@ std::vector<RunId> run_apart(const Study& study, std::span<const RunId> batch, i
                              const OnFinished& on_finished, Context context) {
   context.max_memory = std::max<std::uint64_t>(1, host_memory(context) / threads);
   context.threads = 1;
-  std::vector<RunId> cramped;
+  std::vector<RunId> too_large;
   std::mutex one_at_a_time;
   base::for_each_in_parallel(batch.size(), threads, [&](std::size_t at, int /*thread*/) {
     if (context.stop.stop_requested()) throw Interrupted();
@@ -44,15 +44,47 @@ std::vector<RunId> run_apart(const Study& study, std::span<const RunId> batch, i
     }
     const std::scoped_lock lock(one_at_a_time);
     if (values.empty()) {
-      cramped.push_back(id);
+      too_large.push_back(id);
     } else {
       on_finished(id, std::move(values));
     }
   });
-  return cramped;
+  return too_large;
 }
 
 }  // namespace
+
+std::vector<RunId> Schedule::take(std::size_t width, std::span<const RunId> last, double seconds) {
+  const std::scoped_lock lock(mutex_);
+  // A batch may end with the first runs of another subject, whose pace it says little about.
+  if (!last.empty()) {
+    runs_per_second_[last[0].subject] = static_cast<double>(last.size()) / std::max(seconds, 1e-6);
+  }
+  const std::span<const RunId> left = std::span(runs_).subspan(next_);
+  if (left.empty()) return {};
+  const std::uint32_t subject = left.front().subject;
+  const std::size_t of_subject =
+      std::ranges::upper_bound(left, subject, {}, &RunId::subject) - left.begin();
+  // Batches shrink near the end, so that the workers finish together.
+  const std::size_t fair_share = (left.size() + workers_ - 1) / workers_;
+  std::size_t size =
+      std::min({static_cast<std::size_t>(runs_per_second_[subject]), of_subject, fair_share});
+  size = std::max(width, (size + width - 1) / width * width);
+  // Threads can work on different subjects, and one launch cannot.
+  size = std::min(size, study_.subjects[subject].run_many ? of_subject : left.size());
+  next_ += size;
+  return {left.begin(), left.begin() + static_cast<std::ptrdiff_t>(size)};
+}
+
+void work_through(const Study& study, Schedule& schedule, Journal& journal,
+                  const Context& context) {
+  const std::size_t width = batch_width(study, context);
+  const auto save = std::bind_front(&Journal::record, &journal);
+  for (auto batch = schedule.take(width); !batch.empty();) {
+    batch = schedule.take(width, batch, run_batch(study, batch, save, context));
+    context.progress(journal.progress());
+  }
+}
 
 std::size_t batch_width(const Study& study, const Context& context) {
   if (context.backend == "cuda" && study.subjects.front().run_many) return kGpuRuns;
@@ -70,10 +102,33 @@ double run_batch(const Study& study, std::span<const RunId> batch, const OnFinis
     run_together(study, batch, on_finished, silent);
   } else {
     const auto threads = std::min<std::size_t>(thread_count(context), batch.size());
-    const auto cramped = run_apart(study, batch, static_cast<int>(threads), on_finished, silent);
-    run_apart(study, cramped, 1, on_finished, silent);
+    const auto too_large = run_apart(study, batch, static_cast<int>(threads), on_finished, silent);
+    run_apart(study, too_large, 1, on_finished, silent);
   }
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+std::vector<bool> find_reproduced(const Study& study, const Results& saved,
+                                  const Context& context) {
+  std::vector<bool> reproduced(saved.size(), true);
+  const auto compare = [&](RunId id, const Values& values) {
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      const double old = saved[id.subject][id.run][at];
+      // A mean may have been summed in another order.
+      const bool same =
+          std::isnan(old) ? std::isnan(values[at]) : std::abs(values[at] - old) < 1e-9;
+      if (!same && !study.subjects[id.subject].is_timing(at)) reproduced[id.subject] = false;
+    }
+  };
+  for (std::uint32_t subject = 0; subject < saved.size(); ++subject) {
+    context.progress({"Checking saved runs", subject, saved.size()});
+    std::vector<RunId> batch;
+    for (std::uint32_t run = 0; run < study.runs && batch.size() < kRunsToReproduce; ++run) {
+      if (!saved[subject][run].empty()) batch.push_back({subject, run});
+    }
+    if (!batch.empty()) run_batch(study, batch, compare, context);
+  }
+  return reproduced;
 }
 
 }  // namespace tway::simulating

@@ -28,6 +28,5 @@ void bind_jobs(nb::module_& core);
 void bind_models(nb::module_& core);
 void bind_tables(nb::module_& core);
 void bind_scorer(nb::module_& core);
-void bind_simulating(nb::module_& core);
 
 }  // namespace tway::python

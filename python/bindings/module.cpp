@@ -10,5 +10,4 @@ NB_MODULE(_core, core) {  // NOLINT(performance-unnecessary-value-param)
   bind_tables(core);
   bind_scorer(core);
   bind_jobs(core);
-  bind_simulating(core);
 }

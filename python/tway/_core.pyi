@@ -476,16 +476,3 @@ class OrderRequest:
     strength: int
     run: int
     seed: int
-
-class SimulateOptions:
-    def __init__(self, arg0: str, arg1: str, /) -> None: ...
-    seed: int | None
-    restart: bool
-    raw: bool
-    def add_strategy(self, arg0: str, arg1: Callable[[OrderRequest], Sequence[int]], /) -> None: ...
-
-class Simulated:
-    subjects: int
-    runs: int
-    reused: int
-def simulate(arg0: SimulateOptions, arg1: Context, /) -> Simulated: ...

@@ -105,7 +105,7 @@ class Model:
         if isinstance(source, dict):
             return _core.make_model([_core.Parameter(*item) for item in source.items()])
         reader = Job("model", job.settings, job.notes)
-        is_text = isinstance(source, str) and _is_model_text(source)
+        is_text = is_model_text(source)
         reader.set_all(self._syntax | {"data": source, "text": is_text})
         reader.run()
         model: _core.Model = reader.part("model")
@@ -199,8 +199,9 @@ def model_of(source: ModelSource, options: Mapping[str, Any], job: Job) -> Model
     return model
 
 
-def _is_model_text(source: str) -> bool:
-    return ("\n" in source or ":" in source) and not os.path.exists(source)
+def is_model_text(source: object) -> bool:
+    is_text = isinstance(source, str) and ("\n" in source or ":" in source)
+    return is_text and not os.path.exists(str(source))
 
 
 def _is_named_predicate(given: Any) -> bool:

@@ -300,7 +300,7 @@ def test_a_strategy_function_can_be_asps():
 def test_a_study_takes_strategy_functions(tmp_path):
     plan = tmp_path / "plan.toml"
     plan.write_text(
-        'version = 2\nkind = "ordering"\nruns = 3\nstrength = 2\n'
+        'kind = "ordering"\nruns = 3\nstrength = 2\n'
         'strategies = ["reverse", "random"]\n[[subject]]\nname = "7"\nmodel = "3^5"\n'
     )
     mine = {"back": lambda scorer: reversed(scorer.remaining), "greedy": greedy}
@@ -311,6 +311,30 @@ def test_a_study_takes_strategy_functions(tmp_path):
     assert study.tables["curves"]["covered"][0] == 5
     program("simulate", plan, "-o", tmp_path / "study")
     assert tway.simulate(plan, output=tmp_path / "study").reused == 3
+
+
+def test_a_plan_may_be_a_dict_with_data_in_memory(tmp_path):
+    suite = pd.DataFrame(
+        [(a, b, (a + b) % 3) for a in range(3) for b in range(3)], columns=[*"abc"]
+    )
+    faults = pd.DataFrame({"f": suite.a == 2, "g": suite.c == 1}).astype(int)
+    suite.to_csv(tmp_path / "s.csv", index=False)
+    faults.to_csv(tmp_path / "f.csv", index=False)
+
+    def study(subject, **options):
+        plan = {"kind": "ordering", "runs": 3, "budgets": (50, 100.0), "times": False}
+        return tway.simulate(plan | {"subject": [{"name": 'é "s"'} | subject]}, **options)
+
+    on_disk = study({"suite": tmp_path / "s.csv", "faults": tmp_path / "f.csv"})
+    assert study({"suite": suite, "faults": faults[::-1]}).runs == on_disk.runs
+    assert "napfd_50" in on_disk.runs["metric"]
+
+    model = {"a": [1, 2], "b": [1, 2, 3]}
+    ruled = tway.Model(model, constraints=lambda a, b: a != b)
+    reused = [study({"model": it}, output=tmp_path / "out").reused for it in (model, model, ruled)]
+    assert reused == [0, 3, 0]
+    with pytest.raises(tway.InputError, match='the plan: strenght: .*"strength"'):
+        study({"model": "2^3", "strenght": 2})
 
 
 ROWS = product(MODEL)

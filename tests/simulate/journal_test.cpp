@@ -5,7 +5,6 @@
 #include <map>
 
 #include "simulate/runner.hpp"
-#include "simulate/schedule.hpp"
 #include "support/program.hpp"
 #include "tway/errors.hpp"
 
@@ -58,7 +57,7 @@ TEST(Journal, CutAtAnyByteKeepsTheWholeLinesAndGoesOn) {
   for (std::size_t size = 0; size <= whole.size(); ++size) {
     const std::string cut = whole.substr(0, size);
     folder.write("runs.journal", cut);
-    const std::size_t runs = std::max<std::size_t>(1, std::ranges::count(cut, '\n')) - 1;
+    const std::size_t runs = std::max<std::size_t>(2, std::ranges::count(cut, '\n')) - 2;
     Journal(folder.path(), study, false, {}).record({1, 1}, {5, 6});
     ASSERT_EQ(Journal(folder.path(), study, false, {}).finished(), runs + 1) << size;
   }
@@ -126,10 +125,10 @@ TEST(Schedule, BatchesGrowToASecondAndALaunchKeepsToOneSubject) {
   Schedule schedule(study, all_runs(study), 1);
   std::vector<std::size_t> sizes;
   std::vector<RunId> taken;
-  for (auto batch = schedule.take(2); !batch.empty(); batch = schedule.take(2)) {
-    schedule.took(batch, static_cast<double>(batch.size()) / 32);
+  for (auto batch = schedule.take(2); !batch.empty();) {
     sizes.push_back(batch.size());
     taken.insert(taken.end(), batch.begin(), batch.end());
+    batch = schedule.take(2, batch, static_cast<double>(batch.size()) / 32);
   }
   EXPECT_THAT(sizes, ElementsAre(2, 32, 17, 2, 32, 17));
   EXPECT_EQ(taken, all_runs(study));

@@ -6,8 +6,8 @@
 #include "api/backends.hpp"
 #include "base/random.hpp"
 #include "simulate/kinds/partial_suites.hpp"
-#include "simulate/kinds/planting.hpp"
 #include "simulate/load.hpp"
+#include "simulate/ordering/planting.hpp"
 #include "simulate/output/statistics.hpp"
 #include "simulate/runner.hpp"
 #include "studies.hpp"
@@ -77,7 +77,8 @@ TEST(Study, TheTablesFollowFromTheRuns) {
   EXPECT_NEAR(compared(pair, "wilcoxon_p").at(0), wilcoxon_p(random, icbp), 1e-6);
   EXPECT_NEAR(compared(pair, "mann_whitney_p").at(0), mann_whitney_p(random, icbp), 1e-6);
   const std::vector<std::string> family = {"3^4", "napfd_25"};
-  ASSERT_THAT(compared(family, "wilcoxon_p"), SizeIs(8 * 7 / 2));
+  // Two of the eight strategies are fixed orders.
+  ASSERT_THAT(compared(family, "wilcoxon_p"), SizeIs(6 * 5 / 2));
   EXPECT_THAT(compared(family, "wilcoxon_holm"),
               ::testing::Pointwise(DoubleNear(1e-4), holm(compared(family, "wilcoxon_p"))));
   EXPECT_THAT(compared({"(all)", "apcc_2"}, "pairs"), AllOf(SizeIs(28), Each(2)));

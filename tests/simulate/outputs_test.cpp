@@ -1,5 +1,7 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "simulate/plan/digest.hpp"
 #include "studies.hpp"
 #include "support/shared_data.hpp"
 #include "tway/errors.hpp"
@@ -9,25 +11,48 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::ContainsRegex;
+using ::testing::Each;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 using ::testing::Not;
 using ::testing::ThrowsMessage;
 
-// The folders of released/ hold what release 15e653a wrote. Never write them anew.
-TEST(Released, JournalsAreReusedAndGiveTheSameLines) {
-  for (const char* kind : {"ordering", "detection", "completion", "localization", "generation"}) {
-    const Workspace folder;
-    std::filesystem::copy(source_path("tests/simulate/released") / kind, folder.path("old"));
-    folder.write("new/runs.journal", folder.read("old/runs.journal"));
-    EXPECT_EQ(simulate({folder.path("old/plan.toml"), folder.path("new")}).reused, 2U) << kind;
-    simulate({folder.path("old/plan.toml"), folder.path("fresh")});
-    EXPECT_EQ(exact_files(folder, "new"), exact_files(folder, "fresh")) << kind;
-    if (kind != std::string_view("ordering")) continue;
-    for (const std::string file :
-         {"/summary.csv", "/comparisons.csv", "/subjects.csv", "/tables.tex"}) {
-      EXPECT_EQ(folder.read("new" + file), folder.read("old" + file));
+// Each folder of released/ holds what that release wrote. Never write them anew.
+TEST(Released, PlansAndJournalsOpenAsTodaysFormat) {
+  for (const char* release : {"15e653a", "e9fded7"}) {
+    for (const char* kind : {"ordering", "detection", "completion", "localization", "generation"}) {
+      const Workspace folder;
+      std::filesystem::copy(source_path("tests/simulate/released") / release / kind,
+                            folder.path("out"));
+      SCOPED_TRACE(std::string(release) + ' ' + kind);
+      EXPECT_EQ(simulate({folder.path("out/plan.toml"), folder.path("out")}).reused, 2U);
+      EXPECT_THAT(folder.read("out/comparisons.csv"), HasSubstr("wilcoxon_greater_p,fixed\n"));
+      EXPECT_THAT(figures(folder, "out/summary.csv", {}, "runs"), AllOf(Not(IsEmpty()), Each(2)));
+      if (kind != std::string_view("ordering")) continue;
+      simulate({folder.path("out/plan.toml"), folder.path("fresh")});
+      EXPECT_EQ(exact_files(folder, "out"), exact_files(folder, "fresh"));
     }
   }
+}
+
+TEST(Released, AStudyGoesOnOnlyFromRunsThatThisReleaseGivesToo) {
+  const Workspace folder;
+  std::filesystem::copy(source_path("tests/simulate/released/e9fded7/ordering"), folder.path());
+  std::string plan = folder.read("plan.toml");
+  plan.replace(plan.find("runs = 2"), 8, "runs = 3");
+  std::string journal = folder.read("runs.journal");
+  folder.write("same/runs.journal", journal);
+  EXPECT_EQ(run_plan(folder, plan, "same").reused, 2U);
+
+  // The last run, as a release with other methods might have saved it.
+  journal.resize(journal.rfind(' '));
+  journal.resize(journal.rfind(' '));
+  journal += " 1";
+  const std::string line = journal.substr(journal.rfind('\n') + 1);
+  folder.write("other/runs.journal",
+               fmt::format("{} {:016x}\n", journal, simulating::digest(line)));
+  EXPECT_EQ(run_plan(folder, plan, "other").reused, 0U);
+  EXPECT_EQ(exact_files(folder, "other"), exact_files(folder, "same"));
 }
 
 TEST(Outputs, AFixedOrderIsMarkedAndNotTested) {
@@ -35,14 +60,10 @@ TEST(Outputs, AFixedOrderIsMarkedAndNotTested) {
       "kind = 'ordering'\nruns = 12\nstrategies = ['random', 'reverse', 'icbp']\n"
       "[[subject]]\nmodel = '3^6'\nstrength = 3\n";
   const Workspace folder;
-  std::string notes;
-  run_plan(folder, plan, "out", {.on_note = [&](std::string_view note) { notes += note; }});
-  EXPECT_THAT(notes, HasSubstr("a fixed order (\"reverse\") is one sample"));
-  run_plan(folder, "version = 2\n" + plan, "second");
+  run_plan(folder, "version = 1\n" + plan);
   EXPECT_THAT(
-      folder.read("second/tables.tex"),
+      folder.read("out/tables.tex"),
       AllOf(HasSubstr("reverse $\\dagger$"), HasSubstr("& icbp &"), Not(HasSubstr("& reverse &"))));
-  run_plan(folder, "version = 2\n" + plan);
   const std::string comparisons = folder.read("out/comparisons.csv");
   EXPECT_THAT(comparisons, ContainsRegex("apcc_2,random,reverse,12,[^,]+,[^,]+,,,,,,,1\n"));
   // ICBP wins all 12 runs, and this is the only test of its family.
@@ -90,9 +111,21 @@ TEST(Outputs, NoneReplacesAnInput) {
   const Workspace folder;
   folder.write("runs.csv", "a,b\n0,0\n1,1\n");
   EXPECT_THAT([&] { run_plan(folder, "kind = 'ordering'\n[[subject]]\nsuite = 'runs.csv'", "."); },
-              ThrowsMessage<InputError>(HasSubstr("would replace its input")));
+              ThrowsMessage<InputError>(HasSubstr("would replace \"runs.csv\"")));
   EXPECT_EQ(folder.read("runs.csv"), "a,b\n0,0\n1,1\n");
   EXPECT_FALSE(folder.has("runs.journal"));
+}
+
+TEST(Outputs, NoneReplacesAFileThatNoStudyWrote) {
+  for (const std::string name : {"summary.csv", "report.html", "tables.tex", "runs.journal"}) {
+    const Workspace folder;
+    folder.write("plan.toml", small_plans()[4]);
+    folder.write("out/" + name, "<!DOCTYPE html>mine\n");
+    const SimulateOptions options{folder.path("plan.toml"), folder.path("out"), {}, true};
+    EXPECT_THAT([&] { simulate(options); }, ThrowsMessage<InputError>(HasSubstr(name)));
+    EXPECT_EQ(folder.read("out/" + name), "<!DOCTYPE html>mine\n");
+    EXPECT_FALSE(folder.has("out/runs.csv"));
+  }
 }
 
 }  // namespace

@@ -76,6 +76,7 @@ TEST(Plan, EachMistakeIsNamedBeforeAnyWork) {
       {ordering + "strategies = ['asps-heavy']", "heavy"},
       {ordering + "strength = 2\nstrategies = ['asps-1,2,3']", "one weight for each strength"},
       {ordering + "budgets = [nan]", "not nan"},
+      {ordering + "budgets = [0.1, 0.5, 1]", "for a share of 0.1 write 10"},
       {ordering + "masking = 10", "masking: no such key here"},
       {ordering + "columns = ['d']", "\"d\""},
       {ordering + "faults = 'short.csv'", "short.csv"},

@@ -45,11 +45,10 @@ class Strategies : public ::testing::Test {
   }
 
   Simulated run(const std::string& keys, std::vector<OwnStrategy> own = {}) const {
-    folder.write(
-        "plan.toml",
-        "version = 2\nkind = 'ordering'\nruns = 3\nbudgets = [25]\n[[subject]]\nname = 's'\n"
-        "suite = 's.csv'\ncost = 'cost'\nfaults = 'f.csv'\nstrength = 2\n" +
-            keys);
+    folder.write("plan.toml",
+                 "kind = 'ordering'\nruns = 3\nbudgets = [25]\n[[subject]]\nname = 's'\n"
+                 "suite = 's.csv'\ncost = 'cost'\nfaults = 'f.csv'\nstrength = 2\n" +
+                     keys);
     return simulate({.plan = folder.path("plan.toml"),
                      .output = folder.path("out"),
                      .raw = true,

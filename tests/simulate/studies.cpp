@@ -22,7 +22,7 @@ std::vector<double> figures(const Workspace& folder, const std::string& file,
   std::vector<double> values;
   for (std::size_t at = 0; at < table.size(); ++at) {
     const std::vector<std::string> row = table.row(at);
-    if (std::equal(leading.begin(), leading.end(), row.begin(), matches)) {
+    if (!row[wanted].empty() && std::equal(leading.begin(), leading.end(), row.begin(), matches)) {
       values.push_back(std::stod(row[wanted]));
     }
   }

@@ -13,7 +13,8 @@ namespace tway::testing {
 Simulated run_plan(const Workspace& folder, std::string_view plan,
                    const std::string& output = "out", const Context& context = {.threads = 1});
 
-/// One column of a CSV file, from the rows whose leading cells are `leading`. "*" matches any.
+/// The numbers in one column of a CSV file, from the rows whose leading cells are `leading`. "*"
+/// matches any.
 std::vector<double> figures(const Workspace& folder, const std::string& file,
                             const std::vector<std::string>& leading, std::string_view column);
 

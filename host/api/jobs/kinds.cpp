@@ -12,6 +12,7 @@ std::unique_ptr<Job> make_simulate_job();
 std::unique_ptr<Job> make_info_job();
 std::unique_ptr<Job> make_model_job();
 std::unique_ptr<Job> make_scoring_job();
+std::unique_ptr<Job> make_study_job();
 
 }  // namespace jobs
 
@@ -31,6 +32,7 @@ std::span<const JobKind> job_kinds() {
       {"info", "Show the version, the processor and the back ends that can run", make_info_job},
       {"model", "", make_model_job},
       {"scoring", "", make_scoring_job},
+      {"study", "", make_study_job},
   };
   return kKinds;
 }

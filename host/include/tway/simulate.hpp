@@ -4,17 +4,18 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "tway/context.hpp"
+#include "tway/model.hpp"
 #include "tway/suite.hpp"
+#include "tway/table.hpp"
 
 namespace tway {
-
-struct Model;
 
 /// What one run of an ordering study asks of a strategy.
 struct OrderRequest {
@@ -39,9 +40,10 @@ struct OwnStrategy {
 };
 
 struct SimulateOptions {
-  /// A TOML file, as docs/simulate.md describes it.
+  /// A TOML file, as docs/plans.md describes it.
   std::filesystem::path plan{};
-  /// Receives the tables, the report and the journal of finished runs. Made if need be.
+  /// Receives the tables, the report and the journal of finished runs. Made if need be. If it is
+  /// empty, nothing is written.
   std::filesystem::path output{};
   /// Takes the place of the plan's seed.
   std::optional<std::uint64_t> seed{};
@@ -51,6 +53,12 @@ struct SimulateOptions {
   bool raw = false;
   /// For an ordering study: these join the strategies of every subject.
   std::vector<OwnStrategy> strategies{};
+  /// The plan itself, as TOML. `plan` may then be empty, or name it and say where its paths start.
+  std::optional<std::string> plan_text{};
+  /// Data in memory, which a plan names as it would a file: in `suite` and `faults`, and in
+  /// `model`.
+  std::map<std::string, Table> tables{};
+  std::map<std::string, Model> models{};
 };
 
 struct Simulated {
@@ -59,6 +67,8 @@ struct Simulated {
   std::size_t runs = 0;
   /// How many of them an earlier call had finished.
   std::size_t reused = 0;
+  /// The contents of the tables and the report, by their file names.
+  std::map<std::string, std::string> files{};
 };
 
 /// Runs the study that a plan describes. Throws InputError, with every mistake in the plan, before

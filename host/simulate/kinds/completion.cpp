@@ -130,9 +130,7 @@ std::vector<PlannedSubject> read_completion(Keys& keys, const Context& context) 
   CompletionDesign design{.model = read_model_keys(keys, context)};
   design.strength = read_strength(keys, design.model.get());
   design.effort = static_cast<int>(keys.whole("effort", 0, kMaxEffort).value_or(0));
-  if (const auto method = keys.choice("old_method", method_names())) {
-    design.old_method = static_cast<Method>(*method);
-  }
+  design.old_method = read_method(keys, "old_method", Method::kDda);
   design.parameter_order = read_parameter_order(keys);
   design.strategies =
       keys.choices("strategies", strategy_names()).value_or(Words{"ipog-scratch", "ipog-extend"});

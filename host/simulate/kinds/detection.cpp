@@ -26,12 +26,12 @@ constexpr Topic kFMeasureToAll{"Unlimited: F-measure", "tests"};
 constexpr Topic kApfdToAll{"Unlimited: relative APFD", "%", Better::kHigher, "", false, true};
 
 /// Every run makes all three sequences, since each is measured against the others.
-enum Contender : std::size_t { kArt, kDda, kHybrid, kContenders };
-Words contender_names() { return {"art", "dda", "hybrid"}; }
+enum Generator : std::size_t { kArt, kDda, kHybrid, kGenerators };
+Words generator_names() { return {"art", "dda", "hybrid"}; }
 
 /// By mutant, as first_detections gives them.
 using Positions = std::vector<std::size_t>;
-using Contest = std::array<Positions, kContenders>;
+using Detections = std::array<Positions, kGenerators>;
 
 struct DetectionDesign {
   Words strategies{};
@@ -56,14 +56,14 @@ class Sequences {
   }
 
   /// Sets `budget` to the size of DDA's suite of that strength, and gives all as many tests.
-  Contest limited(int strength, std::size_t& budget) const {
+  Detections limited(int strength, std::size_t& budget) const {
     const Rows dda = extend(start_, Method::kDda, strength);
     budget = dda.size();
     return {detections(extend(start_, Method::kArt, 1, budget)), detections(dda),
             detections(extend(start_, Method::kHybrid, strength, budget))};
   }
 
-  [[nodiscard]] Contest unlimited() const {
+  [[nodiscard]] Detections unlimited() const {
     return {art_until_all(), rising_until_all(Method::kDda), rising_until_all(Method::kHybrid)};
   }
 
@@ -109,14 +109,14 @@ class Sequences {
   Rows start_;
 };
 
-/// Over the mutants that every contender detects: finding a further one late is no fault.
-double mean_f_measure(const Contest& contest, std::size_t contender) {
+/// Over the mutants that every generator detects: finding a further one late is no fault.
+double mean_f_measure(const Detections& all, std::size_t generator) {
   std::size_t sum = 0;
   std::size_t count = 0;
-  for (std::size_t mutant = 0; mutant < contest[contender].size(); ++mutant) {
+  for (std::size_t mutant = 0; mutant < all[generator].size(); ++mutant) {
     const auto misses = [&](const Positions& positions) { return positions[mutant] == 0; };
-    if (std::ranges::any_of(contest, misses)) continue;
-    sum += contest[contender][mutant];
+    if (std::ranges::any_of(all, misses)) continue;
+    sum += all[generator][mutant];
     ++count;
   }
   return count == 0 ? kNoValue : static_cast<double>(sum) / static_cast<double>(count);
@@ -126,30 +126,30 @@ Values run_detection(const DetectionDesign& design, const Target& target, std::u
                      const Context& context) {
   const Sequences sequences(target, seed, context);
   const std::size_t faults = target.mutants.faulty.size();
-  std::array<Values, kContenders> figures;
-  const auto add = [&](std::size_t contender, std::initializer_list<double> values) {
-    for (const double value : values) figures[contender].push_back(value);
+  std::array<Values, kGenerators> figures;
+  const auto add = [&](std::size_t generator, std::initializer_list<double> values) {
+    for (const double value : values) figures[generator].push_back(value);
   };
   for (const int strength : design.strengths) {
     std::size_t budget = 0;
-    const Contest contest = sequences.limited(strength, budget);
-    for (std::size_t at = 0; at < kContenders; ++at) {
-      const std::size_t detected = faults - std::ranges::count(contest[at], 0);
+    const Detections all = sequences.limited(strength, budget);
+    for (std::size_t at = 0; at < kGenerators; ++at) {
+      const std::size_t detected = faults - std::ranges::count(all[at], 0);
       add(at, {100.0 * static_cast<double>(detected) / static_cast<double>(faults),
-               mean_f_measure(contest, at), measure::napfd(contest[at], faults, budget),
+               mean_f_measure(all, at), measure::napfd(all[at], faults, budget),
                static_cast<double>(budget)});
     }
   }
   if (design.unlimited) {
-    const Contest contest = sequences.unlimited();
+    const Detections all = sequences.unlimited();
     std::size_t longest = 0;
-    for (const Positions& found : contest) longest = std::max(longest, std::ranges::max(found));
-    for (std::size_t at = 0; at < kContenders; ++at) {
-      add(at, {static_cast<double>(std::ranges::max(contest[at])), mean_f_measure(contest, at),
-               measure::napfd(contest[at], faults, longest)});
+    for (const Positions& found : all) longest = std::max(longest, std::ranges::max(found));
+    for (std::size_t at = 0; at < kGenerators; ++at) {
+      add(at, {static_cast<double>(std::ranges::max(all[at])), mean_f_measure(all, at),
+               measure::napfd(all[at], faults, longest)});
     }
   }
-  const Words names = contender_names();
+  const Words names = generator_names();
   Values values;
   for (const std::string& strategy : design.strategies) {
     const Values& own = figures[std::ranges::find(names, strategy) - names.begin()];
@@ -196,10 +196,6 @@ void prepare_detection(const DetectionDesign& design, const Expression& expressi
   Target target{
       parse_model(fmt::format("2^{}", variables), subject.name, {.format = ModelFormat::kShape}),
       make_mutants(expression, context)};
-  if (target.mutants.true_tests % (std::size_t{1} << variables) == 0) {
-    context.note(fmt::format("{} is always {}; it stays in the study", subject.name,
-                             target.mutants.true_tests > 0));
-  }
   subject.metrics = metrics_of(design);
   subject.facts = facts_of(target);
   subject.run_one = std::bind_front(run_detection, design, std::move(target));
@@ -207,7 +203,7 @@ void prepare_detection(const DetectionDesign& design, const Expression& expressi
 
 std::vector<PlannedSubject> read_detection(Keys& keys, const Context&) {
   const DetectionDesign common{
-      .strategies = keys.choices("strategies", contender_names()).value_or(contender_names()),
+      .strategies = keys.choices("strategies", generator_names()).value_or(generator_names()),
       .strengths = keys.wholes("strengths", 1, kMaxStrength).value_or(std::vector{2, 3, 4}),
       .unlimited = keys.flag("unlimited").value_or(true)};
   std::vector<PlannedSubject> subjects;

@@ -28,9 +28,6 @@ struct Kind {
   Words keys;
   /// One table may stand for several subjects. Mistakes go to `keys`.
   std::vector<PlannedSubject> (*read)(Keys& keys, const Context& context);
-  /// Part of every fingerprint. It changes only when the same plan would give other figures, which
-  /// discards the saved runs of this kind. It is no release's number, though it began as one.
-  std::string_view revision = "0.1.0";
 };
 
 Kind ordering_kind();

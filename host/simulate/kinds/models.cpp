@@ -48,6 +48,11 @@ Method method_named(std::string_view name) {
   return static_cast<Method>(std::ranges::find(names, name) - names.begin());
 }
 
+Method read_method(Keys& keys, std::string_view key, Method usual) {
+  const std::optional<std::size_t> choice = keys.choice(key, method_names());
+  return choice ? static_cast<Method>(*choice) : usual;
+}
+
 ParameterOrder read_parameter_order(Keys& keys) {
   return static_cast<ParameterOrder>(
       keys.choice("parameter_order", {"largest", "smallest", "declared", "random"}).value_or(0));
@@ -59,11 +64,8 @@ std::shared_ptr<const Model> read_model_keys(Keys& keys, const Context& context)
   if (keys.has("groups")) keys.require("model", "names the parameters that the groups are made of");
   if (!written) return nullptr;
   Model model;
-  const bool sound = keys.attempt("model", [&] {
-    const bool is_shape = written->find_first_not_of("0123456789^ ") == std::string::npos;
-    model = is_shape ? parse_model(*written, *written, {.format = ModelFormat::kShape}, context)
-                     : read_model(keys.input_file(*written), {.encoding = encoding}, context);
-  });
+  const bool sound = keys.attempt(
+      "model", [&] { model = keys.input_model(*written, {.encoding = encoding}, context); });
   if (!sound) return nullptr;
   add_groups(keys, model);
   return std::make_shared<const Model>(std::move(model));

@@ -14,6 +14,7 @@ namespace tway::simulating {
 /// In the order of tway::Method.
 Words method_names();
 Method method_named(std::string_view name);
+Method read_method(Keys& keys, std::string_view key, Method usual);
 ParameterOrder read_parameter_order(Keys& keys);
 
 /// From the keys `model` (a file or a shape), `groups` and `encoding`. Null if there is no model or

@@ -1,5 +1,3 @@
-#include "simulate/output/conclusion.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,59 +12,42 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-double mean_of_known(Observations sample) {
-  std::erase_if(sample, [](double value) { return std::isnan(value); });
-  return mean(sample);
-}
-
-/// By strategy and run: the mean of those of the topic's metrics that all the strategies have.
-std::vector<Observations> topic_means(const Subject& subject, std::span<const Values> runs,
-                                      const Topic& topic, const Names& strategies) {
-  std::vector<std::size_t> starts;
-  for (const std::string& name : strategies) {
-    const auto place = std::ranges::find(subject.strategies, name) - subject.strategies.begin();
-    starts.push_back(place * subject.metrics.size());
-  }
-  std::vector<Observations> samples(strategies.size());
-  for (const Values& run : runs) {
-    std::vector<Observations> figures(strategies.size());
-    for (std::size_t metric = 0; metric < subject.metrics.size(); ++metric) {
-      const auto lacks = [&](std::size_t start) { return std::isnan(run[start + metric]); };
-      if (subject.metrics[metric].topic != &topic || std::ranges::any_of(starts, lacks)) continue;
-      for (std::size_t at = 0; at < starts.size(); ++at)
-        figures[at].push_back(run[starts[at] + metric]);
-    }
-    for (std::size_t at = 0; at < starts.size(); ++at) samples[at].push_back(mean(figures[at]));
-  }
-  return samples;
-}
-
 /// Some subjects, and strategies that all of them have.
-struct Field {
+struct SubjectGroup {
   std::vector<std::size_t> subjects{};
   Names strategies{};
 };
 
-/// By strategy: a figure for each subject or, averaged over the subjects, for each run.
-std::vector<Observations> pooled(const Study& study, const Results& results, const Field& field,
-                                 const Topic& topic, bool by_subject) {
-  std::vector<std::vector<Observations>> cells(
-      field.strategies.size(),
-      std::vector<Observations>(by_subject ? field.subjects.size() : study.runs));
-  for (std::size_t at = 0; at < field.subjects.size(); ++at) {
-    const std::size_t subject = field.subjects[at];
-    const auto own =
-        topic_means(study.subjects[subject], results[subject], topic, field.strategies);
-    for (std::size_t strategy = 0; strategy < own.size(); ++strategy) {
-      for (std::size_t run = 0; run < study.runs; ++run) {
-        cells[strategy][by_subject ? at : run].push_back(own[strategy][run]);
+/// By strategy: a figure for each subject or, averaged over the subjects, for each run. A run
+/// counts with the mean of those of the topic's metrics that all the strategies have in it.
+std::vector<Observations> pooled(const Study& study, const Results& results,
+                                 const SubjectGroup& group, const Topic& topic, bool by_subject) {
+  const std::size_t pairs = by_subject ? group.subjects.size() : study.runs;
+  std::vector cells(group.strategies.size(), std::vector<Observations>(pairs));
+  for (std::size_t at = 0; at < group.subjects.size(); ++at) {
+    const Subject& subject = study.subjects[group.subjects[at]];
+    std::vector<std::size_t> starts;
+    for (const std::string& name : group.strategies) {
+      const auto place = std::ranges::find(subject.strategies, name) - subject.strategies.begin();
+      starts.push_back(place * subject.metrics.size());
+    }
+    for (std::size_t run = 0; run < study.runs; ++run) {
+      const Values& values = results[group.subjects[at]][run];
+      for (std::size_t strategy = 0; strategy < starts.size(); ++strategy) {
+        Observations own;
+        for (std::size_t metric = 0; metric < subject.metrics.size(); ++metric) {
+          const auto lacks = [&](std::size_t start) { return std::isnan(values[start + metric]); };
+          if (subject.metrics[metric].topic != &topic || std::ranges::any_of(starts, lacks))
+            continue;
+          own.push_back(values[starts[strategy] + metric]);
+        }
+        if (!own.empty()) cells[strategy][by_subject ? at : run].push_back(mean(own));
       }
     }
   }
-  std::vector<Observations> samples(cells.size());
-  for (std::size_t strategy = 0; strategy < cells.size(); ++strategy) {
-    for (const Observations& cell : cells[strategy])
-      samples[strategy].push_back(mean_of_known(cell));
+  std::vector samples(cells.size(), Observations(pairs));
+  for (std::size_t at = 0; at < cells.size(); ++at) {
+    std::ranges::transform(cells[at], samples[at].begin(), mean);
   }
   return samples;
 }
@@ -125,12 +106,12 @@ std::string name_leader(const Findings& findings, const MetricFindings& metric,
   return text;
 }
 
-void conclude_field(const Study& study, const Results& results, const Field& field,
+void conclude_group(const Study& study, const Results& results, const SubjectGroup& group,
                     Names& paragraphs, const Context& context) {
-  const bool by_subject = enough_subjects(field.subjects.size(), field.strategies.size());
-  Findings findings{.strategies = field.strategies};
+  const bool by_subject = enough_subjects(group.subjects.size(), group.strategies.size());
+  Findings findings{.strategies = group.strategies};
   std::vector<const Topic*> topics;
-  for (const std::size_t at : field.subjects) {
+  for (const std::size_t at : group.subjects) {
     const Subject& subject = study.subjects[at];
     if (!by_subject)
       findings.fixed.insert(findings.fixed.end(), subject.fixed.begin(), subject.fixed.end());
@@ -140,21 +121,21 @@ void conclude_field(const Study& study, const Results& results, const Field& fie
   }
   for (const Topic* topic : topics) {
     if (topic->better == Better::kNeither) continue;
-    const MetricFindings metric = examine(
-        findings, {"", topic}, pooled(study, results, field, *topic, by_subject), false, context);
+    const MetricFindings metric =
+        examine(findings, {"", topic}, pooled(study, results, group, *topic, by_subject), context);
     if (metric.descriptions[0].count == 0) continue;
     paragraphs.push_back(name_leader(findings, metric, study.baseline));
   }
   const std::string pairs =
       by_subject
-          ? fmt::format("Each of the {} subjects is one pair of figures.", field.subjects.size())
-      : field.subjects.size() == 1
+          ? fmt::format("Each of the {} subjects is one pair of figures.", group.subjects.size())
+      : group.subjects.size() == 1
           ? fmt::format("Each run is one pair of figures, so this speaks only of {}.",
-                        study.subjects[field.subjects[0]].name)
+                        study.subjects[group.subjects[0]].name)
           : fmt::format(
                 "Each run is one pair of figures, so this speaks only of these {} subjects: "
                 "they are too few for a test across them.",
-                field.subjects.size());
+                group.subjects.size());
   paragraphs.push_back(pairs + " ± is half the width of a lead's 95% interval.");
 }
 
@@ -169,7 +150,7 @@ bool enough_subjects(std::size_t subjects, std::size_t strategies) {
 
 std::vector<std::string> conclude(const Study& study, const Results& results,
                                   const Context& context) {
-  Field all{.strategies = study.subjects.front().strategies};
+  SubjectGroup all{.strategies = study.subjects.front().strategies};
   for (const Subject& subject : study.subjects) {
     all.subjects.push_back(all.subjects.size());
     std::erase_if(all.strategies, [&](const std::string& name) {
@@ -177,12 +158,12 @@ std::vector<std::string> conclude(const Study& study, const Results& results,
     });
   }
   Names paragraphs;
-  if (all.strategies.size() > 1) conclude_field(study, results, all, paragraphs, context);
+  if (all.strategies.size() > 1) conclude_group(study, results, all, paragraphs, context);
   for (const std::size_t at : all.subjects) {
     const Subject& subject = study.subjects[at];
     if (subject.strategies.size() <= std::max<std::size_t>(all.strategies.size(), 1)) continue;
     paragraphs.push_back(fmt::format("{} has strategies that other subjects lack:", subject.name));
-    conclude_field(study, results, {{at}, subject.strategies}, paragraphs, context);
+    conclude_group(study, results, {{at}, subject.strategies}, paragraphs, context);
   }
   if (paragraphs.empty()) paragraphs.emplace_back("No subject has two strategies to compare.");
   return paragraphs;

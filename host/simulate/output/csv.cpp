@@ -18,44 +18,40 @@ std::string cell(const std::string& name) {
 /// The last digits of a p-value depend on the maths library, so they are not written.
 std::string p_cell(double p) { return std::isnan(p) ? "" : fmt::format("{:.6g}", p); }
 
-void append_comparisons(std::string& text, const Study& study, const Findings& findings,
-                        Part part) {
+void append_comparisons(std::string& text, const Findings& findings, Part part) {
   for (const MetricFindings& metric : findings.metrics) {
     if (!belongs(metric.metric, part)) continue;
     for (const Comparison& pair : metric.comparisons) {
-      text += fmt::format("{},{},{},{},{},{:.10g},{:.6g},{},{},{},{}", cell(findings.subject),
-                          metric.metric.name, cell(findings.strategies[pair.first]),
+      text += fmt::format("{},{},{},{},{},{:.10g},{:.6g},{},{},{},{},{},{},{:d}\n",
+                          cell(findings.subject), metric.metric.name,
+                          cell(findings.strategies[pair.first]),
                           cell(findings.strategies[pair.second]), pair.pairs, pair.difference,
                           pair.a12, p_cell(pair.wilcoxon.plain), p_cell(pair.wilcoxon.holm),
-                          p_cell(pair.mann_whitney.plain), p_cell(pair.mann_whitney.holm));
-      if (study.version > 1) {
-        text += fmt::format(",{},{},{:d}", p_cell(pair.wilcoxon_less),
-                            p_cell(pair.wilcoxon_greater), pair.fixed);
-      }
-      text += '\n';
+                          p_cell(pair.mann_whitney.plain), p_cell(pair.mann_whitney.holm),
+                          p_cell(pair.wilcoxon_less), p_cell(pair.wilcoxon_greater), pair.fixed);
     }
   }
 }
 
-void append_trace(RawFiles& files, const std::string& start, const Trace& trace) {
+void append_trace(OutputFiles& files, const std::string& start, const Trace& trace) {
   for (std::size_t at = 0; at < trace.order.size(); ++at) {
-    files.orders += fmt::format("{},{},{}\n", start, at + 1, trace.order[at] + 1);
+    files["orders.csv"] += fmt::format("{},{},{}\n", start, at + 1, trace.order[at] + 1);
   }
   for (std::size_t strength = 1; strength <= trace.curves.size(); ++strength) {
     const std::vector<std::uint64_t>& curve = trace.curves[strength - 1];
     for (std::size_t at = 1; at < curve.size(); ++at) {
-      files.curves += fmt::format("{},{},{},{}\n", start, strength, at, curve[at]);
+      files["curves.csv"] += fmt::format("{},{},{},{}\n", start, strength, at, curve[at]);
     }
   }
   for (const auto& [fault, position] : trace.detections) {
-    files.detections += fmt::format("{},{},{}\n", start, cell(fault), position);
+    files["detections.csv"] += fmt::format("{},{},{}\n", start, cell(fault), position);
   }
 }
 
 }  // namespace
 
 std::string subjects_csv(const Study& study) {
-  std::string text = "subject,fact,value\n";
+  std::string text(kSubjectsHeader);
   for (const Subject& subject : study.subjects) {
     for (const Fact& fact : subject.facts) {
       text += fmt::format("{},{},{}\n", cell(subject.name), fact.name, fact.value);
@@ -65,7 +61,7 @@ std::string subjects_csv(const Study& study) {
 }
 
 std::string runs_csv(const Study& study, const Results& results, Part part) {
-  std::string text = "subject,strategy,run,metric,value\n";
+  std::string text(kRunsHeader);
   for (std::size_t at = 0; at < study.subjects.size(); ++at) {
     const Subject& subject = study.subjects[at];
     for (std::size_t strategy = 0; strategy < subject.strategies.size(); ++strategy) {
@@ -84,7 +80,7 @@ std::string runs_csv(const Study& study, const Results& results, Part part) {
 }
 
 std::string summary_csv(const Analysis& analysis, Part part) {
-  std::string text = "subject,strategy,metric,mean,sd,runs,ci95_low,ci95_high,min,median,max\n";
+  std::string text(kSummaryHeader);
   for (const Findings& findings : analysis.subjects) {
     for (std::size_t strategy = 0; strategy < findings.strategies.size(); ++strategy) {
       for (const MetricFindings& metric : findings.metrics) {
@@ -100,21 +96,18 @@ std::string summary_csv(const Analysis& analysis, Part part) {
   return text;
 }
 
-std::string comparisons_csv(const Study& study, const Analysis& analysis, Part part) {
+std::string comparisons_csv(const Analysis& analysis, Part part) {
   std::string text =
-      "subject,metric,strategy,versus,pairs,difference,a12,wilcoxon_p,wilcoxon_holm,"
-      "mann_whitney_p,mann_whitney_holm";
-  text += study.version > 1 ? ",wilcoxon_less_p,wilcoxon_greater_p,fixed\n" : "\n";
-  for (const Findings& findings : analysis.subjects)
-    append_comparisons(text, study, findings, part);
-  append_comparisons(text, study, analysis.overall, part);
+      fmt::format("{},wilcoxon_less_p,wilcoxon_greater_p,fixed\n", kComparisonsStart);
+  for (const Findings& findings : analysis.subjects) append_comparisons(text, findings, part);
+  append_comparisons(text, analysis.overall, part);
   return text;
 }
 
-RawFiles raw_csv(const Study& study, const Context& context) {
-  RawFiles files{fmt::format("{}position,row\n", kTraceColumns),
-                 fmt::format("{}strength,position,covered\n", kTraceColumns),
-                 fmt::format("{}fault,position\n", kTraceColumns)};
+void add_raw_csv(OutputFiles& files, const Study& study, const Context& context) {
+  files["orders.csv"] = fmt::format("{}position,row\n", kTraceColumns);
+  files["curves.csv"] = fmt::format("{}strength,position,covered\n", kTraceColumns);
+  files["detections.csv"] = fmt::format("{}fault,position\n", kTraceColumns);
   Context silent = context;
   silent.on_note = {};
   silent.on_progress = {};
@@ -132,7 +125,6 @@ RawFiles raw_csv(const Study& study, const Context& context) {
       }
     }
   }
-  return files;
 }
 
 }  // namespace tway::simulating

@@ -94,7 +94,7 @@ report::Table tests_table(const Findings& findings, const Section& section,
   return table;
 }
 
-std::string legend(const Study& study, bool marks_fixed) {
+std::string legend(const Study& study) {
   const auto has_fixed = [](const Subject& subject) { return !subject.fixed.empty(); };
   return fmt::format(
       "A cell holds the mean and, for one subject, half the width of its 95% interval. "
@@ -102,7 +102,7 @@ std::string legend(const Study& study, bool marks_fixed) {
       "(↑) or below (↓) that of {} by Wilcoxon's signed-rank test at the 5% level. All p-values "
       "have Holm's correction over all pairs of strategies.{}",
       study.baseline,
-      !marks_fixed || std::ranges::none_of(study.subjects, has_fixed)
+      std::ranges::none_of(study.subjects, has_fixed)
           ? ""
           : " † marks a fixed order. It is one sample of its method however many runs there are, "
             "so it is tested only across subjects.");

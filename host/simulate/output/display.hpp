@@ -8,7 +8,7 @@
 #include "report/page.hpp"
 #include "simulate/output/findings.hpp"
 
-/// The tables that people read, as the report and the LaTeX file both show them.
+/// The tables and sentences that people read, in the report and the LaTeX file.
 namespace tway::simulating {
 
 inline constexpr double kSignificance = 0.05;
@@ -39,6 +39,14 @@ report::Table tests_table(const Findings& findings, const Section& section,
                           std::string_view baseline);
 
 /// How to read a table of means.
-std::string legend(const Study& study, bool marks_fixed = true);
+std::string legend(const Study& study);
+
+/// Whether a test across so many subjects can reach significance at all, after Holm's correction.
+bool enough_subjects(std::size_t subjects, std::size_t strategies);
+
+/// Paragraphs that say which strategy led on each topic, by how much and how surely. A topic's
+/// metrics are averaged first, so that none is picked for its result.
+std::vector<std::string> conclude(const Study& study, const Results& results,
+                                  const Context& context);
 
 }  // namespace tway::simulating

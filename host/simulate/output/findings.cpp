@@ -19,7 +19,7 @@ void correct(std::vector<Comparison>& comparisons, PValue Comparison::* test) {
   for (std::size_t at = 0; at < plain.size(); ++at) made[at]->holm = corrected[at];
 }
 
-void compare(Comparison& pair, std::span<const Observations> samples, bool test) {
+void compare(Comparison& pair, std::span<const Observations> samples) {
   Observations x;
   Observations y;
   Observations gaps;
@@ -35,14 +35,14 @@ void compare(Comparison& pair, std::span<const Observations> samples, bool test)
   const Description gap = describe(gaps);
   pair.reach = gap.high - gap.mean;
   pair.a12 = vargha_delaney(x, y);
-  if (!test) return;
+  if (pair.fixed) return;
   pair.wilcoxon.plain = wilcoxon_p(x, y);
   pair.mann_whitney.plain = mann_whitney_p(x, y);
   pair.wilcoxon_less = wilcoxon_p(x, y, Alternative::kLess);
   pair.wilcoxon_greater = wilcoxon_p(x, y, Alternative::kGreater);
 }
 
-Findings examine_subject(const Subject& subject, std::span<const Values> runs, bool test_fixed,
+Findings examine_subject(const Subject& subject, std::span<const Values> runs,
                          const Context& context) {
   Findings findings{subject.name, subject.strategies, subject.fixed};
   for (std::size_t metric = 0; metric < subject.metrics.size(); ++metric) {
@@ -52,8 +52,7 @@ Findings examine_subject(const Subject& subject, std::span<const Values> runs, b
         samples[strategy].push_back(run[strategy * subject.metrics.size() + metric]);
       }
     }
-    findings.metrics.push_back(
-        examine(findings, subject.metrics[metric], samples, test_fixed, context));
+    findings.metrics.push_back(examine(findings, subject.metrics[metric], samples, context));
   }
   return findings;
 }
@@ -84,7 +83,7 @@ Findings examine_overall(std::span<const Findings> subjects, const Context& cont
         }
       }
     }
-    overall.metrics.push_back(examine(overall, metric, samples, false, context));
+    overall.metrics.push_back(examine(overall, metric, samples, context));
   }
   return overall;
 }
@@ -96,8 +95,7 @@ bool Findings::is_fixed(std::size_t strategy) const {
 }
 
 MetricFindings examine(const Findings& findings, const Metric& metric,
-                       std::span<const Observations> samples, bool test_fixed,
-                       const Context& context) {
+                       std::span<const Observations> samples, const Context& context) {
   MetricFindings result{.metric = metric};
   for (std::size_t first = 0; first < samples.size(); ++first) {
     Observations known = samples[first];
@@ -108,7 +106,7 @@ MetricFindings examine(const Findings& findings, const Metric& metric,
       Comparison pair{.first = first,
                       .second = second,
                       .fixed = findings.is_fixed(first) || findings.is_fixed(second)};
-      compare(pair, samples, test_fixed || !pair.fixed);
+      compare(pair, samples);
       if (pair.pairs > 0) result.comparisons.push_back(pair);
     }
   }
@@ -121,8 +119,7 @@ Analysis analyse(const Study& study, const Results& results, const Context& cont
   Analysis analysis;
   for (std::size_t at = 0; at < study.subjects.size(); ++at) {
     context.progress({"Comparing strategies", at, study.subjects.size()});
-    analysis.subjects.push_back(
-        examine_subject(study.subjects[at], results[at], study.version == 1, context));
+    analysis.subjects.push_back(examine_subject(study.subjects[at], results[at], context));
   }
   analysis.overall = examine_overall(analysis.subjects, context);
   return analysis;

@@ -61,10 +61,9 @@ struct Analysis {
 using Observations = std::vector<double>;
 
 /// There is a sample for each strategy of `findings`. They are equally long, with kNoValue in the
-/// gaps. Plans of version 1 are promised tests of their fixed orders too.
+/// gaps.
 MetricFindings examine(const Findings& findings, const Metric& metric,
-                       std::span<const Observations> samples, bool test_fixed,
-                       const Context& context);
+                       std::span<const Observations> samples, const Context& context);
 
 /// Every run must be finished. Throws Interrupted on a stop.
 Analysis analyse(const Study& study, const Results& results, const Context& context);

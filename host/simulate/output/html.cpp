@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "simulate/output/conclusion.hpp"
 #include "simulate/output/display.hpp"
 #include "simulate/output/outputs.hpp"
 
@@ -101,7 +100,7 @@ std::string report_html(const Study& study, const Analysis& analysis,
   page.figures(
       std::vector<report::Figure>{{"Subjects", text::with_commas(study.subjects.size())},
                                   {"Strategies", std::to_string(leading.strategies.size())},
-                                  {"Runs of each", text::with_commas(study.runs)},
+                                  {std::string(kRunsLabel), text::with_commas(study.runs)},
                                   {"Seed", std::to_string(study.seed)}});
   page.paragraph(study.explanation);
   page.paragraph(legend(study));

@@ -9,35 +9,29 @@
 namespace tway::simulating {
 namespace {
 
+using Escape = std::pair<std::string_view, std::string_view>;
 // Brackets and stars are braced because a row's \\ would take them as its arguments.
-constexpr auto kEscapes =
-    std::to_array<std::pair<std::string_view, std::string_view>>({{"\\", "\\textbackslash{}"},
-                                                                  {"{", "\\{"},
-                                                                  {"}", "\\}"},
-                                                                  {"$", "\\$"},
-                                                                  {"&", "\\&"},
-                                                                  {"#", "\\#"},
-                                                                  {"%", "\\%"},
-                                                                  {"_", "\\_"},
-                                                                  {"^", "\\textasciicircum{}"},
-                                                                  {"~", "\\textasciitilde{}"},
-                                                                  {"<", "\\textless{}"},
-                                                                  {">", "\\textgreater{}"},
-                                                                  {"|", "\\textbar{}"},
-                                                                  {"[", "{[}"},
-                                                                  {"*", "{*}"},
-                                                                  {"\n", " "},
-                                                                  {"\r", " "},
-                                                                  {"†", "$\\dagger$"},
-                                                                  {"±", "$\\pm$"},
-                                                                  {"↑", "$\\uparrow$"},
-                                                                  {"↓", "$\\downarrow$"}});
+constexpr auto kEscapes = std::to_array<Escape>({{"\\", "\\textbackslash{}"},
+                                                 {"^", "\\textasciicircum{}"},
+                                                 {"~", "\\textasciitilde{}"},
+                                                 {"<", "\\textless{}"},
+                                                 {">", "\\textgreater{}"},
+                                                 {"|", "\\textbar{}"},
+                                                 {"[", "{[}"},
+                                                 {"*", "{*}"},
+                                                 {"\n", " "},
+                                                 {"\r", " "},
+                                                 {"†", "$\\dagger$"},
+                                                 {"±", "$\\pm$"},
+                                                 {"↑", "$\\uparrow$"},
+                                                 {"↓", "$\\downarrow$"}});
 
 std::string escaped(std::string_view text) {
   std::string result;
   while (!text.empty()) {
     const auto escape = std::ranges::find_if(
         kEscapes, [&](const auto& each) { return text.starts_with(each.first); });
+    if (std::string_view("{}$&#%_").find(text[0]) != std::string_view::npos) result += '\\';
     const bool plain = escape == kEscapes.end();
     result += plain ? text.substr(0, 1) : escape->second;
     text.remove_prefix(plain ? 1 : escape->first.size());
@@ -66,18 +60,8 @@ std::string table_latex(std::string_view title, const report::Table& table, std:
   return text + "\\hline\n\\end{tabular}\n\\end{center}\n";
 }
 
-/// Plans of version 1 are promised the tables in which a fixed order is like any other.
-Findings without_fixed_marks(Findings findings) {
-  findings.fixed.clear();
-  for (MetricFindings& metric : findings.metrics) {
-    for (Comparison& pair : metric.comparisons) pair.fixed = false;
-  }
-  return findings;
-}
-
-std::string findings_latex(const Study& study, const Findings& found, std::string_view name,
+std::string findings_latex(const Study& study, const Findings& findings, std::string_view name,
                            Part part) {
-  const Findings findings = study.version > 1 ? found : without_fixed_marks(found);
   const std::string_view baseline = study.baseline;
   std::string text;
   for (const Section& section : sections_of(findings)) {
@@ -93,8 +77,8 @@ std::string findings_latex(const Study& study, const Findings& found, std::strin
 }  // namespace
 
 std::string tables_latex(const Study& study, const Analysis& analysis, Part part) {
-  std::string text = fmt::format("% Written by tway simulate, for \\input. Needs no package.\n{}\n",
-                                 escaped(legend(study, study.version > 1)));
+  std::string text =
+      fmt::format("{}, for \\input. Needs no package.\n{}\n", kLatexStart, escaped(legend(study)));
   text += findings_latex(study, analysis.overall, "All subjects", part);
   for (const Findings& findings : analysis.subjects) {
     text += findings_latex(study, findings, findings.subject, part);

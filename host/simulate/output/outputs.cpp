@@ -5,30 +5,39 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
-#include <set>
 #include <system_error>
 
 #include "base/files.hpp"
-#include "simulate/output/conclusion.hpp"
+#include "simulate/journal.hpp"
+#include "simulate/output/display.hpp"
+#include "tway/errors.hpp"
 #include "tway/text.hpp"
 
 namespace tway::simulating {
 namespace {
 
-/// A file that only some studies have, and how it starts.
-struct OptionalFile {
+struct KnownFile {
   std::string_view name;
   std::string_view start;
+  /// Text that it also has near the top.
+  std::string_view mark{};
 };
 
-constexpr auto kOptionalFiles =
-    std::to_array<OptionalFile>({{"timing-runs.csv", "subject,strategy,run,metric,"},
-                                 {"timing-summary.csv", "subject,strategy,metric,"},
-                                 {"timing-comparisons.csv", "subject,metric,strategy,"},
-                                 {"timing-tables.tex", "% Written by tway simulate"},
-                                 {"orders.csv", kTraceColumns},
-                                 {"curves.csv", kTraceColumns},
-                                 {"detections.csv", kTraceColumns}});
+constexpr auto kKnownFiles =
+    std::to_array<KnownFile>({{Journal::kName, "tway journal "},
+                              {"runs.csv", kRunsHeader},
+                              {"summary.csv", kSummaryHeader},
+                              {"comparisons.csv", kComparisonsStart},
+                              {"tables.tex", kLatexStart},
+                              {"subjects.csv", kSubjectsHeader},
+                              {"report.html", "<!DOCTYPE html>", kRunsLabel},
+                              {"timing-runs.csv", kRunsHeader},
+                              {"timing-summary.csv", kSummaryHeader},
+                              {"timing-comparisons.csv", kComparisonsStart},
+                              {"timing-tables.tex", kLatexStart},
+                              {"orders.csv", kTraceColumns},
+                              {"curves.csv", kTraceColumns},
+                              {"detections.csv", kTraceColumns}});
 
 bool has_timings(const Study& study) {
   return std::ranges::any_of(study.subjects, [](const Subject& subject) {
@@ -37,68 +46,65 @@ bool has_timings(const Study& study) {
   });
 }
 
-bool is_written(const Study& study, const OptionalFile& file) {
-  return file.start == kTraceColumns ? study.raw : has_timings(study);
+bool is_written(const Study& study, const KnownFile& file) {
+  if (file.start == kTraceColumns) return study.raw;
+  return !file.name.starts_with("timing-") || has_timings(study);
 }
 
-/// A file of that name which no study wrote is the user's, and stays.
-void remove_files_of_other_plans(const std::filesystem::path& folder, const Study& study) {
-  for (const OptionalFile& file : kOptionalFiles) {
-    const std::filesystem::path path = folder / file.name;
-    std::error_code error;
-    if (is_written(study, file) || !is_regular_file(path, error)) continue;
-    std::string start(file.start.size(), '\0');
-    std::ifstream(path).read(start.data(), std::ssize(start));
-    if (start == file.start) remove(path, error);
-    if (error) files::fail_to_write(path, error.value());
-  }
-}
-
-void note_fixed_orders(const Study& study, const Context& context) {
-  std::set<std::string> fixed;
-  for (const Subject& subject : study.subjects)
-    fixed.insert(subject.fixed.begin(), subject.fixed.end());
-  if (fixed.empty() || study.version > 1) return;
-  context.note(fmt::format(
-      "a fixed order ({}) is one sample, so its p-values within a subject in comparisons.csv are "
-      "no evidence about a method; version = 2 in the plan leaves them out",
-      text::quote_list(std::vector(fixed.begin(), fixed.end()))));
+bool is_of_a_study(const std::filesystem::path& folder, const KnownFile& file) {
+  std::error_code error;
+  if (!is_regular_file(folder / file.name, error)) return false;
+  std::string top(file.mark.empty() ? file.start.size() : 1U << 20, '\0');
+  std::ifstream(folder / file.name).read(top.data(), std::ssize(top));
+  return top.starts_with(file.start) && top.find(file.mark) != std::string::npos;
 }
 
 }  // namespace
 
-std::vector<std::string> output_names(const Study& study) {
-  std::vector<std::string> names = {"runs.csv",   "summary.csv",  "comparisons.csv",
-                                    "tables.tex", "subjects.csv", "report.html"};
-  for (const OptionalFile& file : kOptionalFiles) {
-    if (is_written(study, file)) names.emplace_back(file.name);
-  }
-  return names;
+OutputFiles make_outputs(const Study& study, const Results& results, const Context& context) {
+  const Analysis analysis = analyse(study, results, context);
+  OutputFiles outputs;
+  outputs["subjects.csv"] = subjects_csv(study);
+  outputs["report.html"] = report_html(study, analysis, conclude(study, results, context));
+  const auto add = [&](Part part, const std::string& prefix) {
+    outputs[prefix + "runs.csv"] = runs_csv(study, results, part);
+    outputs[prefix + "summary.csv"] = summary_csv(analysis, part);
+    outputs[prefix + "comparisons.csv"] = comparisons_csv(analysis, part);
+    outputs[prefix + "tables.tex"] = tables_latex(study, analysis, part);
+  };
+  add(Part::kExact, "");
+  if (has_timings(study)) add(Part::kTimings, "timing-");
+  if (study.raw) add_raw_csv(outputs, study, context);
+  return outputs;
 }
 
-void write_outputs(const std::filesystem::path& folder, const Study& study, const Results& results,
-                   const Context& context) {
-  const Analysis analysis = analyse(study, results, context);
-  const std::string report = report_html(study, analysis, conclude(study, results, context));
-  const RawFiles raw = study.raw ? raw_csv(study, context) : RawFiles{};
-  remove_files_of_other_plans(folder, study);
-  const auto write = [&](Part part, const std::string& prefix) {
-    files::replace_file(folder / (prefix + "runs.csv"), runs_csv(study, results, part));
-    files::replace_file(folder / (prefix + "summary.csv"), summary_csv(analysis, part));
-    files::replace_file(folder / (prefix + "comparisons.csv"),
-                        comparisons_csv(study, analysis, part));
-    files::replace_file(folder / (prefix + "tables.tex"), tables_latex(study, analysis, part));
-  };
-  write(Part::kExact, "");
-  if (has_timings(study)) write(Part::kTimings, "timing-");
-  if (study.raw) {
-    files::replace_file(folder / "orders.csv", raw.orders);
-    files::replace_file(folder / "curves.csv", raw.curves);
-    files::replace_file(folder / "detections.csv", raw.detections);
+void refuse_foreign_files(const std::filesystem::path& folder, const Study& study) {
+  if (folder.empty()) return;
+  std::vector<std::string> foreign;
+  for (const KnownFile& file : kKnownFiles) {
+    std::error_code error;
+    const std::filesystem::path path = folder / file.name;
+    if (!is_written(study, file) || !exists(path, error) || file_size(path, error) == 0) continue;
+    if (!is_of_a_study(folder, file)) foreign.emplace_back(file.name);
   }
-  files::replace_file(folder / "subjects.csv", subjects_csv(study));
-  files::replace_file(folder / "report.html", report);
-  note_fixed_orders(study, context);
+  if (foreign.empty()) return;
+  throw InputError(
+      fmt::format("the study would replace {} in {}, which no study wrote; choose another folder, "
+                  "or move what is yours",
+                  text::quote_list(foreign), folder.string()));
+}
+
+void write_outputs(const std::filesystem::path& folder, const Study& study,
+                   const OutputFiles& outputs) {
+  if (folder.empty()) return;
+  // The runs may have taken hours, in which the user may have saved a file here.
+  refuse_foreign_files(folder, study);
+  for (const KnownFile& file : kKnownFiles) {
+    std::error_code error;
+    if (!is_written(study, file) && is_of_a_study(folder, file)) remove(folder / file.name, error);
+    if (error) files::fail_to_write(folder / file.name, error.value());
+  }
+  for (const auto& [name, content] : outputs) files::replace_file(folder / name, content);
 }
 
 }  // namespace tway::simulating

@@ -1,31 +1,35 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <set>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "simulate/plan/plan_value.hpp"
 #include "tway/simulate.hpp"
+
+// Only keys.cpp compiles toml++.
+namespace toml::inline v3 {
+class node;
+class table;
+}  // namespace toml::inline v3
 
 namespace tway::simulating {
 
 /// The plan being read, and what is wrong with it so far.
 struct PlanFile {
-  std::filesystem::path path{};
-  std::int64_t version = 1;
+  /// Throws InputError for text that is not TOML.
+  explicit PlanFile(const SimulateOptions& given);
+
+  const SimulateOptions& options;
+  std::shared_ptr<const toml::table> top;
   std::uint32_t runs = 0;
-  std::span<const OwnStrategy> own_strategies{};
-  /// The files that it has named so far.
-  std::set<std::string> inputs{};
   /// Each with its line. Subjects that share a faulty key report it once.
-  std::set<std::pair<std::size_t, std::string>> mistakes{};
+  std::set<std::pair<std::size_t, std::string>> mistakes;
 
   /// Throws InputError with all of them, a line each, if there are any.
   void require_no_mistakes() const;
@@ -38,7 +42,7 @@ using Words = std::vector<std::string>;
 class Keys {
  public:
   /// `defaults` supplies what `table` leaves out. The arguments must outlive this object.
-  Keys(PlanFile& plan, const PlanValue& table, const PlanValue* defaults = nullptr)
+  Keys(PlanFile& plan, const toml::table& table, const toml::table* defaults = nullptr)
       : plan_(&plan), table_(&table), defaults_(defaults) {}
 
   [[nodiscard]] const PlanFile& plan() const { return *plan_; }
@@ -57,22 +61,24 @@ class Keys {
   /// The position of the value among `choices`.
   std::optional<std::size_t> choice(std::string_view key, const Words& choices);
 
-  // A single value serves as a list of one. A list is never empty, and only weights may repeat.
+  // A single value serves as a list of one. A list is never empty.
   std::optional<Words> texts(std::string_view key);
   std::optional<Words> choices(std::string_view key, const Words& choices);
   std::optional<std::vector<int>> wholes(std::string_view key, int least, int most);
-  std::optional<std::vector<double>> numbers(std::string_view key, double least, double most);
-  std::optional<std::vector<double>> weights(std::string_view key);
+  std::optional<std::vector<double>> numbers(std::string_view key, double least, double most,
+                                             bool may_repeat = false);
 
   /// A table or a list of them.
-  std::vector<Keys> tables(std::string_view key, const PlanValue* defaults = nullptr);
+  std::vector<Keys> tables(std::string_view key, const toml::table* defaults = nullptr);
   /// The table's own keys.
   [[nodiscard]] Words names() const;
 
-  /// A path as the plan writes it, which is relative to the plan.
-  [[nodiscard]] std::string resolve(std::string_view path) const;
-  /// The same for a file that results depend on. Throws InputError if it cannot be read.
+  /// These take a name as the plan writes it, and add what it holds to the fingerprint. They throw
+  /// InputError if it cannot be read. A file's path is relative to the plan.
   std::string input_file(std::string_view path);
+  Table input_table(const std::string& name, const ReadOptions& options, const Context& context);
+  /// A model may also be a shape.
+  Model input_model(const std::string& name, const ModelOptions& options, const Context& context);
 
   void reject(std::string_view key, std::string_view cause);
   /// Records an InputError from `step` as a mistake in the key. Returns whether there was none.
@@ -82,16 +88,17 @@ class Keys {
   [[nodiscard]] std::uint64_t fingerprint(const Words& keys) const;
 
  private:
-  [[nodiscard]] const PlanValue* find(std::string_view key) const;
-  using Accepts = std::function<bool(const PlanValue&)>;
-  const PlanValue* single(std::string_view key, std::string_view wanted, const Accepts& accepts);
-  std::span<const PlanValue> list(std::string_view key, std::string_view wanted,
-                                  const Accepts& accepts, bool may_repeat = false);
+  [[nodiscard]] const toml::node* find(std::string_view key) const;
+  /// `read` gives nothing for a value that is not what is `wanted`.
+  template <class Read>
+  auto single(std::string_view key, std::string_view wanted, const Read& read);
+  template <class Read>
+  auto list(std::string_view key, std::string_view wanted, const Read& read, bool may_repeat);
   bool is_among(std::string_view key, const std::string& word, const Words& choices);
 
   PlanFile* plan_;
-  const PlanValue* table_;
-  const PlanValue* defaults_;
+  const toml::table* table_;
+  const toml::table* defaults_;
   std::uint64_t files_ = 0;
 };
 

@@ -91,6 +91,10 @@ struct Subject {
   std::uint64_t lines_per_trace = 0;
 
   [[nodiscard]] std::size_t values_per_run() const { return strategies.size() * metrics.size(); }
+  /// Of a position in a run's values.
+  [[nodiscard]] bool is_timing(std::size_t at) const {
+    return metrics[at % metrics.size()].topic->timing;
+  }
 };
 
 struct Study {
@@ -103,8 +107,6 @@ struct Study {
   /// The strategy that the report and the LaTeX tables set the others against.
   std::string baseline{};
   std::vector<Subject> subjects{};
-  /// Of the plan's format, which decides the lines and columns that are written.
-  std::int64_t version = 1;
   bool raw = false;
 };
 

@@ -1,4 +1,4 @@
-#include "simulate/kinds/planting.hpp"
+#include "simulate/ordering/planting.hpp"
 
 #include <algorithm>
 #include <numeric>

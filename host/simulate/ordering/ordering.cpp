@@ -1,3 +1,5 @@
+#include "simulate/ordering/ordering.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,7 +8,6 @@
 #include "measure/metrics.hpp"
 #include "simulate/kinds/kind.hpp"
 #include "simulate/kinds/models.hpp"
-#include "simulate/kinds/ordering_runs.hpp"
 #include "tway/limits.hpp"
 #include "tway/text.hpp"
 
@@ -14,26 +15,19 @@
 namespace tway::simulating {
 namespace {
 
-struct OrderingDesign {
-  std::shared_ptr<Bench> bench;
-  Method method = Method::kIpog;
-  std::uint32_t runs = 0;
-  OrderFigures figures{};
-};
-
-void gather_supplied_orders(const OrderingDesign& design, Subject& subject, std::uint64_t seed,
+void gather_supplied_orders(OrderingJob& job, Subject& subject, std::uint64_t seed,
                             const Context& context) {
-  OrderingInputs& inputs = design.bench->inputs;
-  const OrderRequest request{
-      subject.name, &*inputs.suite, inputs.model.get(), design.bench->strength, 0, seed};
+  OrderingInputs& inputs = job.inputs;
+  const OrderRequest request{subject.name, &*inputs.suite, inputs.model.get(), job.strength, 0,
+                             seed};
   for (SuppliedOrder& supplied : inputs.orders) {
     if (supplied.strategy != nullptr) {
       // Nothing else shows whether the function has changed since the runs were saved.
       subject.fingerprint =
-          derive_seed(subject.fingerprint, collect_orders(supplied, request, design.runs, context));
+          derive_seed(subject.fingerprint, collect_orders(supplied, request, job.runs, context));
     }
     const std::size_t listed = std::ranges::min_element(supplied.by_run, {}, &Order::size)->size();
-    if (listed == inputs.suite->rows.size()) continue;
+    if (listed == inputs.suite->rows.size() || supplied.strategy != nullptr) continue;
     context.note(fmt::format("{}: {} lists {} of the suite's {}; the others follow at random",
                              subject.name, supplied.name, listed,
                              text::count_of(inputs.suite->rows.size(), "row")));
@@ -53,56 +47,54 @@ void count_faults(OrderingInputs& inputs, Subject& subject, const Context& conte
   }
 }
 
-void prepare_ordering(const OrderingDesign& design, Subject& subject, std::uint64_t seed,
-                      const Context& context) {
-  Bench& bench = *design.bench;
-  OrderingInputs& inputs = bench.inputs;
-  if (!bench.scored) {
+void prepare_ordering(const std::shared_ptr<OrderingJob>& shared, Subject& subject,
+                      std::uint64_t seed, const Context& context) {
+  OrderingJob& job = *shared;
+  OrderingInputs& inputs = job.inputs;
+  if (!job.scored) {
     const Model& model = *inputs.model;
-    const GenerateOptions options{
-        .strength = bench.strength, .method = design.method, .seed = seed};
+    const GenerateOptions options{.strength = job.strength, .method = job.method, .seed = seed};
     inputs.suite = {model.suite_parameters(), generate_rows(model, options, context)};
-    bench.scored.emplace(model, inputs.suite->rows, context);
+    job.scored.emplace(model, inputs.suite->rows, context);
   }
-  if (bench.strength == 0) {
-    bench.strength = measure::choose_strength(*bench.scored, std::nullopt, context);
+  if (job.strength == 0) {
+    job.strength = measure::choose_strength(*job.scored, std::nullopt, context);
   }
-  subject.facts = {{"rows", bench.scored->size()},
-                   {"parameters", bench.scored->columns().size()},
-                   {"strength", static_cast<std::uint64_t>(bench.strength)}};
-  if (inputs.lists_unset_mark) subject.fingerprint = derive_seed(subject.fingerprint, 1);
-  gather_supplied_orders(design, subject, seed, context);
-  rehearse(bench, context);
+  subject.facts = {{"rows", job.scored->size()},
+                   {"parameters", job.scored->columns().size()},
+                   {"strength", static_cast<std::uint64_t>(job.strength)}};
+  gather_supplied_orders(job, subject, seed, context);
+  prepare_strategies(job, context);
   // Only now, since easy faults are part of a history too.
   if (inputs.faults) count_faults(inputs, subject, context);
-  for (const Entrant& entrant : bench.entrants) {
-    if (is_fixed(bench, entrant)) subject.fixed.push_back(entrant.name);
+  for (const OrderingStrategy& strategy : job.strategies) {
+    if (is_fixed(job, strategy)) subject.fixed.push_back(strategy.name);
   }
-  measure_on_bench(design.bench, design.figures, subject, context);
+  add_metrics_and_runs(shared, subject, context);
 }
 
 /// Leaves the strength at 0 where choosing it takes work.
-void settle_strength(Keys& keys, Bench& bench, const Context& context) {
-  const OrderingInputs& inputs = bench.inputs;
+void settle_strength(Keys& keys, OrderingJob& job, const Context& context) {
+  const OrderingInputs& inputs = job.inputs;
   if (!keys.has("suite")) {
-    bench.strength = read_strength(keys, inputs.model.get());
+    job.strength = read_strength(keys, inputs.model.get());
     return;
   }
   const auto asked = keys.whole("strength", 1, kMaxStrength);
   if (!inputs.suite) return;
-  keys.attempt("suite", [&] { bench.scored.emplace(*inputs.suite, inputs.model.get(), context); });
-  if (!asked || !bench.scored) return;
+  keys.attempt("suite", [&] { job.scored.emplace(*inputs.suite, inputs.model.get(), context); });
+  if (!asked || !job.scored) return;
   keys.attempt("strength", [&] {
-    bench.strength = measure::choose_strength(*bench.scored, static_cast<int>(*asked), context);
+    job.strength = measure::choose_strength(*job.scored, static_cast<int>(*asked), context);
   });
 }
 
-void check_fault_sizes(Keys& keys, const Bench& bench) {
-  const OrderingInputs& inputs = bench.inputs;
-  if (!inputs.planting || (!bench.scored && !inputs.model)) return;
+void check_fault_sizes(Keys& keys, const OrderingJob& job) {
+  const OrderingInputs& inputs = job.inputs;
+  if (!inputs.planting || (!job.scored && !inputs.model)) return;
   const std::size_t largest = inputs.planting->size_weights.size();
   const std::size_t most =
-      bench.scored ? bench.scored->columns().size() : highest_strength(*inputs.model);
+      job.scored ? job.scored->columns().size() : highest_strength(*inputs.model);
   if (largest > most) {
     keys.reject("fault_sizes", fmt::format("a fault of {} values needs more than {}", largest,
                                            text::count_of(most, "parameter")));
@@ -110,25 +102,25 @@ void check_fault_sizes(Keys& keys, const Bench& bench) {
 }
 
 std::vector<PlannedSubject> read_ordering(Keys& keys, const Context& context) {
-  const auto bench = std::make_shared<Bench>();
-  bench->inputs = read_ordering_inputs(keys, context);
-  bench->entrants = read_entrants(keys, bench->inputs);
-  bench->timed = keys.flag("times").value_or(false);
-  const OrderingDesign design{
-      bench,
-      static_cast<Method>(keys.choice("method", method_names()).value_or(0)),
-      keys.plan().runs,
-      {keys.plan().version > 1,
-       keys.numbers("budgets", 0.001, 100).value_or(Values{5, 10, 25, 50, 75, 100})}};
-  if (const double most = std::ranges::max(design.figures.budgets); most < 1) {
-    context.note(fmt::format("budgets are in percent, so the largest is {}% of the rows", most));
+  const auto job = std::make_shared<OrderingJob>();
+  job->inputs = read_ordering_inputs(keys, context);
+  job->strategies = read_strategies(keys, job->inputs);
+  job->timed = keys.flag("times").value_or(false);
+  job->budgets = keys.numbers("budgets", 0.001, 100).value_or(Values{5, 10, 25, 50, 75, 100});
+  if (const auto [least, most] = std::ranges::minmax(job->budgets); least < 1 && most <= 1) {
+    keys.reject("budgets", fmt::format("these are in percent; for a share of {0} write {1:g}, or "
+                                       "if {0}% is meant, add 100 to the list",
+                                       least, least * 100));
   }
-  settle_strength(keys, *bench, context);
-  check_fault_sizes(keys, *bench);
+  job->method = read_method(keys, "method", Method::kIpog);
+  job->runs = keys.plan().runs;
+  settle_strength(keys, *job, context);
+  check_fault_sizes(keys, *job);
   PlannedSubject planned{read_name(keys, keys.has("suite") ? "suite" : "model"),
                          {},
-                         std::bind_front(prepare_ordering, design)};
-  for (const Entrant& entrant : bench->entrants) planned.strategies.push_back(entrant.name);
+                         std::bind_front(prepare_ordering, job)};
+  for (const OrderingStrategy& strategy : job->strategies)
+    planned.strategies.push_back(strategy.name);
   return {planned};
 }
 

@@ -1,5 +1,3 @@
-#include "simulate/kinds/ordering_inputs.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <map>
 
 #include "simulate/kinds/models.hpp"
+#include "simulate/ordering/ordering.hpp"
 #include "tway/costs.hpp"
 #include "tway/errors.hpp"
 #include "tway/side_files.hpp"
@@ -41,12 +40,11 @@ std::optional<Table> read_suite(Keys& keys, OrderingInputs& inputs, const Contex
   if (inputs.model) {
     use_model(options, *inputs.model);
     use_model(choice, *inputs.model);
-    inputs.lists_unset_mark = keys.has("suite") && !choice.never_unset.empty();
   }
   std::optional<Table> table;
   if (const std::optional<std::string> path = keys.text("suite")) {
     keys.attempt("suite", [&] {
-      table = read_table(keys.input_file(*path), options, context);
+      table = keys.input_table(*path, options, context);
       if (table->size() == 0) throw InputError(table->source() + " has no rows");
       if (const std::optional<std::string> cost = keys.text("cost")) {
         keys.attempt("cost", [&] {
@@ -66,8 +64,8 @@ void read_fault_matrix(Keys& keys, const std::optional<Table>& table, OrderingIn
   if (!path) return;
   keys.require("suite", "names the rows that the fault matrix speaks of");
   keys.attempt("faults", [&] {
-    const Table matrix = read_table(keys.input_file(*path),
-                                    {.encoding = keys.text("encoding").value_or("")}, context);
+    const Table matrix =
+        keys.input_table(*path, {.encoding = keys.text("encoding").value_or("")}, context);
     if (!table) return;
     inputs.faults = read_faults(matrix, *table, context);
     if (std::ranges::count(inputs.faults->detects, 1) == 0) {
@@ -83,7 +81,7 @@ std::optional<Planting> read_planting(Keys& keys) {
   keys.require("fault_sizes", "gives the shares of faults of one value, of two, and so on");
   Planting planting{
       static_cast<std::size_t>(keys.whole("planted_faults", 1, kMaxPlantedFaults).value_or(100))};
-  const std::optional<std::vector<double>> weights = keys.weights("fault_sizes");
+  const std::optional<std::vector<double>> weights = keys.numbers("fault_sizes", 0, 1e6, true);
   if (!weights) return std::nullopt;
   std::vector<std::uint64_t>& whole = planting.size_weights;
   for (const double weight : *weights) whole.push_back(std::llround(weight * 1e6));

@@ -1,5 +1,3 @@
-#include "simulate/kinds/ordering_runs.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <utility>
 
 #include "measure/curves.hpp"
+#include "simulate/ordering/ordering.hpp"
 #include "simulate/plan/digest.hpp"
 #include "tway/costs.hpp"
 #include "tway/errors.hpp"
@@ -29,40 +28,40 @@ double percent_of(std::uint64_t part, std::uint64_t whole) {
 }
 
 /// Takes the figures of the orders of one subject.
-class Judge {
+class OrderMeasurer {
  public:
-  Judge(std::shared_ptr<const Bench> bench, OrderFigures figures, const Context& context)
-      : bench_(std::move(bench)), figures_(std::move(figures)), inputs_(bench_->inputs) {
-    const measure::ScoredSuite& scored = *bench_->scored;
-    strengths_ = scored.fitting_space(scored.layers(bench_->strength), context).layers.size();
-    for (const Entrant& entrant : bench_->entrants) {
+  OrderMeasurer(std::shared_ptr<const OrderingJob> job, const Context& context)
+      : job_(std::move(job)), inputs_(job_->inputs) {
+    const measure::ScoredSuite& scored = *job_->scored;
+    strengths_ = scored.fitting_space(scored.layers(job_->strength), context).layers.size();
+    for (const OrderingStrategy& strategy : job_->strategies) {
       Values& values = constant_coverage_.emplace_back();
-      if (!entrant.constant) continue;
+      if (!strategy.constant) continue;
       // With history, the mean over the orders.
-      for (const Order& order : entrant.constant->orders) {
+      for (const Order& order : strategy.constant->orders) {
         const Values own = coverage_figures(order, curves_of({&order, 1}, context)[0]);
         values.resize(own.size());
         for (std::size_t at = 0; at < own.size(); ++at) values[at] += own[at];
       }
-      for (double& value : values) value /= static_cast<double>(entrant.constant->orders.size());
+      for (double& value : values) value /= static_cast<double>(strategy.constant->orders.size());
     }
   }
 
   [[nodiscard]] std::vector<Metric> metrics() const {
     std::vector<Metric> metrics;
     const auto add_budgets = [&](std::string_view name, const Topic& topic) {
-      for (const double budget : figures_.budgets) {
+      for (const double budget : job_->budgets) {
         metrics.push_back({fmt::format("{}_{}", name, budget), &topic, budget});
       }
     };
     for (std::size_t strength = 1; strength <= strengths_; ++strength) {
       metrics.push_back({fmt::format("apcc_{}", strength), &kApcc, static_cast<double>(strength)});
     }
-    if (figures_.mean_apcc) metrics.push_back({"apcc_mean", &kMeanApcc});
+    metrics.push_back({"apcc_mean", &kMeanApcc});
     if (has_costs()) add_budgets("cost_covered", kCovered);
     if (has_faults()) add_budgets("napfd", kNapfd);
     if (has_faults() && has_costs()) add_budgets("cost_detected", kFaultsFound);
-    if (bench_->timed) metrics.push_back({"seconds", &kOrderingTime});
+    if (job_->timed) metrics.push_back({"seconds", &kOrderingTime});
     return metrics;
   }
 
@@ -70,7 +69,7 @@ class Judge {
                                         const Context& context) const {
     // Each order is held with its UVCDs and curves. These may take a quarter of the memory.
     const std::uint64_t bytes_per_run =
-        bench_->entrants.size() * bench_->scored->size() * 16 * (bench_->strength + 1);
+        job_->strategies.size() * job_->scored->size() * 16 * (job_->strength + 1);
     const std::size_t most = std::max<std::uint64_t>(1, host_memory(context) / 4 / bytes_per_run);
     std::vector<Values> results;
     for (std::size_t at = 0; at < runs.size(); at += most) {
@@ -80,13 +79,13 @@ class Judge {
   }
 
   [[nodiscard]] std::vector<Trace> trace(RunSeed run, const Context& context) const {
-    const std::vector<Ordered> made = order_runs(*bench_, {&run, 1}, context);
+    const std::vector<Ordered> made = order_runs(*job_, {&run, 1}, context);
     const FaultMatrix planted = plant(run);
     const FaultMatrix& faults = inputs_.faults ? *inputs_.faults : planted;
     std::vector<Trace> traces;
     for (std::size_t strategy = 0; strategy < made.size(); ++strategy) {
-      const Entrant& entrant = bench_->entrants[strategy];
-      const Ordered& own = entrant.constant ? *entrant.constant : made[strategy];
+      const std::optional<Ordered>& constant = job_->strategies[strategy].constant;
+      const Ordered& own = constant ? *constant : made[strategy];
       std::vector<measure::Curves> curves = curves_of(own.orders, context);
       const std::size_t first = traces.size();
       for (std::size_t at = 0; at < curves.size(); ++at) {
@@ -109,9 +108,9 @@ class Judge {
                                : inputs_.planting ? inputs_.planting->faults
                                                   : 0;
     std::uint64_t lines = 0;
-    for (const Entrant& entrant : bench_->entrants) {
-      const std::size_t orders = entrant.constant ? entrant.constant->orders.size() : 1;
-      lines += orders * bench_->scored->size() * (strengths_ + 1) + faults;
+    for (const OrderingStrategy& strategy : job_->strategies) {
+      const std::size_t orders = strategy.constant ? strategy.constant->orders.size() : 1;
+      lines += orders * job_->scored->size() * (strengths_ + 1) + faults;
     }
     return lines;
   }
@@ -122,7 +121,7 @@ class Judge {
 
   [[nodiscard]] std::vector<measure::Curves> curves_of(std::span<const Order> orders,
                                                        const Context& context) const {
-    return measure::measure_curves(*bench_->scored, bench_->strength, orders, context);
+    return measure::measure_curves(*job_->scored, job_->strength, orders, context);
   }
 
   /// How many leading rows cost no more than that percentage of all.
@@ -139,13 +138,11 @@ class Judge {
   [[nodiscard]] Values coverage_figures(const Order& order, const measure::Curves& curves) const {
     Values values;
     for (const measure::Curve& curve : curves) values.push_back(measure::apcc(curve));
-    if (figures_.mean_apcc) {
-      const double sum = std::accumulate(values.begin(), values.end(), 0.0);
-      values.push_back(sum / static_cast<double>(curves.size()));
-    }
+    const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+    values.push_back(sum / static_cast<double>(curves.size()));
     if (!has_costs()) return values;
-    const measure::Curve& curve = curves[bench_->strength - 1];
-    for (const double budget : figures_.budgets) {
+    const measure::Curve& curve = curves[job_->strength - 1];
+    for (const double budget : job_->budgets) {
       values.push_back(percent_of(curve[rows_within(budget, order)], curve.back()));
     }
     return values;
@@ -153,7 +150,7 @@ class Judge {
 
   [[nodiscard]] FaultMatrix plant(RunSeed run) const {
     if (!inputs_.planting) return {};
-    const measure::ScoredSuite& scored = *bench_->scored;
+    const measure::ScoredSuite& scored = *job_->scored;
     FaultMatrix faults = plant_faults(*inputs_.planting, scored.cells(), scored.columns(),
                                       scored.invalid_rows(), digest("faults", run.seed));
     if (inputs_.max_detection) drop_easy_faults(faults, *inputs_.max_detection);
@@ -179,14 +176,14 @@ class Judge {
 
   void add_fault_figures(Values& values, const FaultMatrix& faults, const Ordered& ordered) const {
     const FaultDetection found = detect(faults, ordered);
-    for (const double budget : figures_.budgets) {
-      const std::size_t rows = measure::rows_in_percent(budget, bench_->scored->size());
+    for (const double budget : job_->budgets) {
+      const std::size_t rows = measure::rows_in_percent(budget, job_->scored->size());
       values.push_back(found.detectable == 0
                            ? kNoValue
                            : measure::napfd(found.f_measures, found.detectable, rows));
     }
     if (!has_costs()) return;
-    for (const double budget : figures_.budgets) {
+    for (const double budget : job_->budgets) {
       std::vector<std::size_t> rows;
       rows.reserve(ordered.orders.size());
       for (const Order& order : ordered.orders) rows.push_back(rows_within(budget, order));
@@ -201,7 +198,7 @@ class Judge {
 
   void run_at_once(std::span<const RunSeed> runs, std::vector<Values>& results,
                    const Context& context) const {
-    const std::vector<Ordered> made = order_runs(*bench_, runs, context);
+    const std::vector<Ordered> made = order_runs(*job_, runs, context);
     std::vector<Order> orders;
     for (const Ordered& each : made) {
       if (!each.orders.empty()) orders.push_back(each.orders[0]);
@@ -213,36 +210,35 @@ class Judge {
       if (context.stop.stop_requested()) throw Interrupted();
       const FaultMatrix planted = plant(run);
       Values& values = results.emplace_back();
-      for (std::size_t at = 0; at < bench_->entrants.size(); ++at, ++next) {
-        const std::optional<Ordered>& constant = bench_->entrants[at].constant;
+      for (std::size_t at = 0; at < job_->strategies.size(); ++at, ++next) {
+        const std::optional<Ordered>& constant = job_->strategies[at].constant;
         const Ordered& own = constant ? *constant : *next;
         const Values coverage =
             constant ? constant_coverage_[at] : coverage_figures(own.orders[0], *next_curves++);
         values.insert(values.end(), coverage.begin(), coverage.end());
         if (has_faults())
           add_fault_figures(values, inputs_.faults ? *inputs_.faults : planted, own);
-        if (bench_->timed) values.push_back(own.seconds);
+        if (job_->timed) values.push_back(own.seconds);
       }
     }
   }
 
-  std::shared_ptr<const Bench> bench_;
-  OrderFigures figures_;
+  std::shared_ptr<const OrderingJob> job_;
   const OrderingInputs& inputs_;
   std::size_t strengths_ = 0;
-  /// By entrant.
+  /// By strategy.
   std::vector<Values> constant_coverage_;
 };
 
 }  // namespace
 
-void measure_on_bench(std::shared_ptr<const Bench> bench, OrderFigures figures, Subject& subject,
-                      const Context& context) {
-  const auto judge = std::make_shared<const Judge>(std::move(bench), std::move(figures), context);
-  subject.metrics = judge->metrics();
-  subject.run_many = std::bind_front(&Judge::run, judge);
-  subject.trace = std::bind_front(&Judge::trace, judge);
-  subject.lines_per_trace = judge->lines_per_trace();
+void add_metrics_and_runs(std::shared_ptr<const OrderingJob> job, Subject& subject,
+                          const Context& context) {
+  const auto measurer = std::make_shared<const OrderMeasurer>(std::move(job), context);
+  subject.metrics = measurer->metrics();
+  subject.run_many = std::bind_front(&OrderMeasurer::run, measurer);
+  subject.trace = std::bind_front(&OrderMeasurer::trace, measurer);
+  subject.lines_per_trace = measurer->lines_per_trace();
 }
 
 }  // namespace tway::simulating

@@ -1,9 +1,8 @@
-#include "simulate/kinds/supplied_orders.hpp"
-
 #include <fmt/format.h>
 
 #include "base/machine.hpp"
 #include "measure/scored_suite.hpp"
+#include "simulate/ordering/ordering.hpp"
 #include "simulate/plan/digest.hpp"
 #include "tway/errors.hpp"
 #include "tway/side_files.hpp"
@@ -42,7 +41,7 @@ std::vector<SuppliedOrder> read_supplied_orders(Keys& keys, std::optional<std::s
       });
     }
   }
-  for (const OwnStrategy& own : keys.plan().own_strategies)
+  for (const OwnStrategy& own : keys.plan().options.strategies)
     supplied.push_back({own.name, {}, &own});
   return supplied;
 }
