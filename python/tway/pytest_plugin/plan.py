@@ -1,224 +1,218 @@
-"""Which cases run, and in which order. The library orders each function's cases, and the orders
-are merged by what their next case adds."""
+"""Which cases run. The library covers and orders each function's rows, and the orders are merged
+by what each case adds. Many functions have the same rows, so the library's answers are cached."""
 
 from __future__ import annotations
 
-import bisect
-import heapq
-import random
+import functools
+import itertools
+import math
 import statistics
 import sys
-from collections.abc import Collection, Mapping
+import zlib
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
-import pytest
+import tway
+from tway.pytest_plugin.cases import Function, Row
 
-from tway import _core
-from tway.errors import Error, InputError
-from tway.pytest_plugin.cases import Function, is_skipped
+SKIPPED = sys.maxsize
+"""The doubt of a case that will not run."""
 
-MICROSECONDS = 1_000_000
-# Differences below this are noise.
-_LEAST_COST = 1000
-_PRIORITY_OF_FAILURES = 4
-# A function's first case comes before all others, and those that add nothing come last.
-_FIRST_FAILED, _FIRST, _IDLE, _SKIPPED = -2, -1, 100, 101
-
-
-class Budget(NamedTuple):
-    microseconds: int | None = None
-    percent: float | None = None
-
-
-def parse_budget(given: str) -> Budget:
-    if given.strip().endswith("%"):
-        return Budget(percent=_core.parse_percent(given))
-    reading = _core.CostOptions()
-    reading.spelling = _core.CostSpelling.M_S if ":" in given else _core.CostSpelling.DECIMAL_POINT
-    try:
-        costs = _core.read_costs(
-            _core.make_table(["time"], [[given]], ""), 0, reading, _core.Context()
-        )
-    except Error:
-        raise InputError(
-            f"{given!r} is not a time such as 90s, 5m or 1:30, or a percentage"
-        ) from None
-    return Budget(microseconds=costs.rows[0] * MICROSECONDS // costs.scale)
+# Differences below this many seconds are noise.
+_LEAST_COST = 0.001
+# Between these stages, a case's stage is the size of the smallest combination that it adds.
+_FAILED, _FIRST, _REPEAT, _LAST = -1, 0, 100, 101
+_SMALL_JOB: dict[str, Any] = {"backend": "cpu", "threads": 1, "quiet": True}
 
 
 @dataclass
-class Settings:
-    limit: str | None
-    budget: Budget | None
+class Suite:
+    functions: list[Function]
     strength: int
-    seed: int | None
-    shard: _core.Shard | None
+    doubts: list[int]
+    """Above 0 for a case that may be skipped or may xfail, and so cannot stand in for others."""
+    failed: set[int]
+    needs: Mapping[int, list[int]]
+    """The cases without which a case is skipped."""
+    costs: list[float] | None
+    """In seconds, if any duration is known."""
 
 
-class Step(NamedTuple):
-    """The lower of two is due sooner."""
-
-    stage: int
-    """How often the strength was raised, or one of the stages above."""
-    loss: float
-    """The negative of the new combinations per cost."""
-    case: int
-
-
-class Plan:
-    def __init__(
-        self,
-        functions: list[Function],
-        settings: Settings,
-        durations: Mapping[str, float],
-        failed: Collection[str],
-    ) -> None:
-        self._functions, self._settings, self._failed = functions, settings, failed
-        self._context = _core.Context()
-        # The suites are small, and many.
-        self._context.backend, self._context.threads = "cpu", 1
-        count = sum(len(function.items) for function in functions)
-        self._limit = _core.parse_limit(settings.limit, count) if settings.limit else count
-        self._costs = _estimate_costs(functions, durations if settings.budget else {})
-        self.is_timed = self._costs is not None
-        self._budget = self._budget_in_costs()
-        self._suites = [self._suite_of(function) for function in functions]
-        self._chosen = self._merge()
-        dealt = self._deal() if settings.shard and self._chosen else self._chosen
-        self.items: list[pytest.Item] = [functions[which].items[case] for which, case in dealt]
-        self.seconds = sum(self._cost(*case) for case in dealt) / MICROSECONDS
-
-    @property
-    def of_all_shards(self) -> list[pytest.Item]:
-        return [self._functions[which].items[case] for which, case in self._chosen]
-
-    @property
-    def all_costs(self) -> list[int]:
-        return [self._cost(*case) for case in self._chosen]
-
-    def count_functions(self) -> int:
-        return len({which for which, _ in self._chosen})
-
-    def count_combinations(self) -> tuple[int, int]:
-        """Those within functions that the chosen cases hold, and that all cases hold."""
-        cases: list[list[int]] = [[] for _ in self._functions]
-        for which, case in self._chosen:
-            cases[which].append(case)
-        held = total = 0
-        for suite, chosen in zip(self._suites, cases, strict=True):
-            if suite is None or len(suite.rows.value_counts) < self._settings.strength:
-                continue
-            options = _core.CoverageOptions()
-            options.strength = self._settings.strength
-            total += _core.measure_coverage(suite, options, self._context).required.covered
-            options.order = chosen
-            held += _core.measure_coverage(suite, options, self._context).required.covered
-        return held, total
-
-    def _cost(self, which: int, case: int) -> int:
-        return self._costs[which][case] if self._costs else 1
-
-    def _budget_in_costs(self) -> int:
-        budget = self._settings.budget
-        if budget is not None and budget.percent is not None:
-            costs = self._costs or [[1] * len(function.items) for function in self._functions]
-            return int(sum(map(sum, costs)) * budget.percent / 100)
-        if budget is not None and budget.microseconds is not None and self._costs:
-            return budget.microseconds
-        return sys.maxsize
-
-    def _suite_of(self, function: Function) -> _core.Suite | None:
-        """A case that is skipped holds nothing."""
-        columns = [it for it in function.columns if len(it.values[0]) <= _core.MAX_VALUES]
-        if not columns:
-            return None
-        suite, blank = _core.Suite(), (_core.UNSET,) * len(columns)
-        suite.strength = min(self._settings.strength, len(columns))
-        suite.rows.value_counts = [len(column.values[0]) for column in columns]
-        rows = zip(
-            function.items, zip(*(column.codes for column in columns), strict=True), strict=True
-        )
-        suite.rows.cells = [
-            code for item, row in rows for code in (blank if is_skipped(item) else row)
-        ]
-        return suite
-
-    def _steps(self, which: int) -> list[Step]:
-        items, suite = self._functions[which].items, self._suites[which]
-        failed = [item.nodeid in self._failed for item in items]
-        if suite is None:
-            steps = [Step(0, -1 / self._cost(which, case), case) for case in range(len(items))]
-        else:
-            steps = self._order(which, suite, failed)
-        for at, step in enumerate(steps):
-            if step.stage == _IDLE and is_skipped(items[step.case]):
-                steps[at] = step._replace(stage=_SKIPPED)
-        if steps:
-            steps[0] = steps[0]._replace(stage=_FIRST_FAILED if failed[steps[0].case] else _FIRST)
-        return steps
-
-    def _order(self, which: int, suite: _core.Suite, failed: list[bool]) -> list[Step]:
-        options = _core.PrioritizeOptions()
-        options.limit, options.seed, options.annotations = self._limit, self._settings.seed, True
-        if self._costs:
-            options.costs, options.budget = self._costs[which], self._budget
-        if any(failed):
-            options.priorities = [_PRIORITY_OF_FAILURES if it else 1 for it in failed]
-        ordering = _core.prioritize(suite, options, self._context)
-        uvcds, strengths = ordering.annotations.uvcds, ordering.annotations.strengths
-        raises, steps = ordering.raises, []
-        for at, case in enumerate(ordering.order):
-            raised = bisect.bisect_right(raises, at)
-            gain = uvcds[at * strengths + ordering.strength + raised - 1]
-            gain *= _PRIORITY_OF_FAILURES if failed[case] else 1
-            steps.append(Step(raised if gain else _IDLE, -gain / self._cost(which, case), case))
-        return steps
-
-    def _merge(self) -> list[tuple[int, int]]:
-        ranks = list(range(len(self._functions)))
-        if self._settings.seed is not None:
-            random.Random(self._settings.seed).shuffle(ranks)
-        steps = [self._steps(which) for which in range(len(ranks))]
-        # Among equals, the function that has had the fewest cases goes first.
-        due = [(*its[0][:2], 0, ranks[which], which) for which, its in enumerate(steps) if its]
-        heapq.heapify(due)
-        chosen: list[tuple[int, int]] = []
-        left = self._budget
-        while due and len(chosen) < self._limit:
-            *_, at, rank, which = heapq.heappop(due)
-            case = steps[which][at].case
-            if self._cost(which, case) <= left:
-                left -= self._cost(which, case)
-                chosen.append((which, case))
-            if at + 1 < len(steps[which]):
-                heapq.heappush(due, (*steps[which][at + 1][:2], at + 1, rank, which))
-        return chosen
-
-    def _deal(self) -> list[tuple[int, int]]:
-        assert self._settings.shard is not None
-        suite, options = _core.Suite(), _core.PrioritizeOptions()
-        suite.rows.value_counts, suite.rows.cells = [1], [0] * len(self._chosen)
-        options.set_strategy("original")
-        options.shard, options.costs = (
-            self._settings.shard,
-            [self._cost(*it) for it in self._chosen],
-        )
-        return [self._chosen[at] for at in _core.prioritize(suite, options, self._context).order]
-
-
-def _estimate_costs(
-    functions: list[Function], durations: Mapping[str, float]
-) -> list[list[int]] | None:
-    """A new case takes its function's median, or else that of all. None if nothing is known."""
-    timed = [[durations.get(item.nodeid) for item in function.items] for function in functions]
-    known = [[seconds for seconds in cases if seconds is not None] for cases in timed]
-    if not any(known):
+def estimate_costs(functions: list[Function], known: list[float | None]) -> list[float] | None:
+    """A new case takes its function's median, or else that of all."""
+    timed = [seconds for seconds in known if seconds is not None]
+    if not timed:
         return None
-    usual = statistics.median(seconds for cases in known for seconds in cases)
-    costs = []
-    for cases, its_known in zip(timed, known, strict=True):
-        guess = statistics.median(its_known) if its_known else usual
-        seconds = (guess if it is None else it for it in cases)
-        costs.append([max(round(it * MICROSECONDS), _LEAST_COST) for it in seconds])
+    costs, usual = [0.0] * len(known), statistics.median(timed)
+    for function in functions:
+        timed = [seconds for case in function.cases if (seconds := known[case]) is not None]
+        guess = statistics.median(timed) if timed else usual
+        for case in function.cases:
+            seconds = known[case]
+            costs[case] = max(guess if seconds is None else seconds, _LEAST_COST)
     return costs
+
+
+def cover(suite: Suite) -> set[int]:
+    """Few cases that hold each function's combinations, and those that failed last."""
+    kept = set(suite.failed)
+    for _, cases, rows in suite.functions:
+        if len(rows[0]) <= suite.strength:
+            kept.update(cases)
+        else:
+            held = _cover_rows(rows, tuple(suite.doubts[case] for case in cases), suite.strength)
+            kept.update(itertools.compress(cases, map(held.__contains__, rows)))
+    return with_needs(suite, kept, ())
+
+
+def narrowed(function: Function, kept: set[int]) -> Function:
+    stays = [case in kept for case in function.cases]
+    cases = list(itertools.compress(function.cases, stays))
+    return Function(function.name, cases, tuple(itertools.compress(function.rows, stays)))
+
+
+def rank(suite: Suite, by_cost: bool, spread: str | None) -> list[int]:
+    """Last failures, a case of each function, each entry, pairs, and so on. Ties between functions
+    go to the one that has had fewer cases, and then by a hash with `spread`, or by position."""
+    keys = []
+    for place, (name, cases, rows) in enumerate(suite.functions):
+        tie = place if spread is None else zlib.crc32(f"{spread}{name}".encode())
+        first = tuple(at for at, case in enumerate(cases) if case in suite.failed)
+        doubts = tuple(suite.doubts[case] for case in cases)
+        costs = tuple(suite.costs[case] for case in cases) if by_cost and suite.costs else None
+        steps = _order_rows(rows, doubts, first, costs, suite.strength)
+        for turn, (at, stage, gain) in enumerate(steps):
+            if turn < len(first):
+                stage = _FAILED
+            elif doubts[at] == SKIPPED:
+                stage = _LAST
+            elif turn == 0:
+                stage, gain = _FIRST, 1
+            keys.append((stage, -gain / (costs[at] if costs else 1), turn, tie, name, cases[at]))
+    return [key[-1] for key in sorted(keys)]
+
+
+def take(suite: Suite, ranked: list[int], limit: float, budget: float) -> list[int]:
+    """The cases that fit, each with what it needs. Last failures always do, and so does one case."""
+    kept: dict[int, None] = {}
+    for case in ranked:
+        is_due = case in suite.failed or not kept
+        if len(kept) >= limit and not is_due:
+            break
+        cases = with_needs(suite, [case], kept)
+        cost = cost_of(suite, cases)
+        if is_due or (len(kept) + len(cases) <= limit and cost <= budget + 1e-6):
+            kept |= dict.fromkeys(sorted(cases))
+            budget -= cost
+    return list(kept)
+
+
+def with_needs(suite: Suite, cases: Iterable[int], kept: Container[int]) -> set[int]:
+    """These cases and all that they need, less those that are kept already."""
+    found, due = set(), list(cases)
+    while due:
+        if (case := due.pop()) not in found and case not in kept:
+            found.add(case)
+            due += suite.needs.get(case, ())
+    return found
+
+
+def cost_of(suite: Suite, cases: Iterable[int]) -> float:
+    """Seconds if they are known, or else a count. A skipped case is free."""
+    costs = suite.costs
+    return math.fsum(costs[case] if costs else 1 for case in cases if suite.doubts[case] != SKIPPED)
+
+
+def count_combinations(suite: Suite, kept: set[int]) -> int:
+    """Within functions, and without the cases that are skipped."""
+    total = 0
+    for _, cases, rows in suite.functions:
+        if rows[0]:
+            runs = [case in kept and suite.doubts[case] != SKIPPED for case in cases]
+            total += _count_in_rows(tuple(itertools.compress(rows, runs)), suite.strength)
+    return total
+
+
+@functools.lru_cache
+def _count_in_rows(rows: tuple[Row, ...], strength: int) -> int:
+    columns = list(zip(*rows, strict=True))
+    sets = itertools.combinations(columns, min(strength, len(columns)))
+    return sum(len(set(zip(*its, strict=True))) for its in sets)
+
+
+@functools.lru_cache
+def _cover_rows(rows: tuple[Row, ...], doubts: tuple[int, ...], strength: int) -> set[Row]:
+    model = {f"p{at}": set(column) for at, column in enumerate(zip(*rows, strict=True))}
+    if len(set(doubts)) == 1 and len(set(rows)) == math.prod(map(len, model.values())):
+        # A whole grid holds any array, and generating one is quicker and gives fewer rows.
+        made = tway.generate(model, strength=strength, method="ipog", **_SMALL_JOB)
+        return {tuple(row[name] for name in model) for row in made}
+    # A doubtful row stands in only for those with the same doubt.
+    sure: list[int] = []
+    held: set[Row] = set()
+    for doubt, offered in _by_doubt(doubts):
+        picks, _ = _extend(rows, sure, offered, None, strength=strength, effort=1)
+        held.update(rows[at] for at in picks)
+        sure = sure if doubt else picks
+    return held
+
+
+@functools.lru_cache
+def _order_rows(
+    rows: tuple[Row, ...],
+    doubts: tuple[int, ...],
+    first: tuple[int, ...],
+    costs: tuple[float, ...] | None,
+    strength: int,
+) -> list[tuple[int, int, int]]:
+    """Every row's position, with its stage and how many combinations of that size it adds."""
+    # Whole rows are all different, so there is no need to count combinations of their size.
+    top = max(min(strength + 1, len(rows[0]) - 1), 0)
+    picks, steps = list(first), [(at, 1, 1) for at in first]
+    if top:
+        # New entries outweigh all else, and the next strength only breaks ties.
+        weights = [10**6, *[10**3] * (strength - 1), 1][:top]
+        for _, offered in _by_doubt(doubts):
+            picks, ordering = _extend(rows, picks, offered, costs, weights=weights)
+        added = zip(*(ordering.steps[f"uvcd_{size + 1}"] for size in range(top)), strict=True)
+        steps = [
+            next(((at, size + 1, gain) for size, gain in enumerate(gains) if gain), (at, top, 0))
+            for at, gains in zip(picks, added, strict=True)
+        ]
+    # Neighbouring rows are alike, so the rest are scattered by the golden ratio.
+    rest = sorted(set(range(len(rows))).difference(picks), key=lambda at: at * 0.618034 % 1)
+    rest.sort(key=lambda at: (doubts[at], costs and costs[at]))
+    seen = {rows[at] for at in picks}
+    for at in rest:
+        steps.append((at, _REPEAT if rows[at] in seen else top + 1, 1))
+        seen.add(rows[at])
+    return steps
+
+
+def _by_doubt(doubts: tuple[int, ...]) -> list[tuple[int, list[int]]]:
+    """The rows' positions, the surest first."""
+    order = sorted(range(len(doubts)), key=doubts.__getitem__)
+    return [(doubt, list(its)) for doubt, its in itertools.groupby(order, doubts.__getitem__)]
+
+
+def _extend(
+    rows: tuple[Row, ...],
+    picks: list[int],
+    offered: list[int],
+    costs: Sequence[float] | None,
+    **options: Any,
+) -> tuple[list[int], tway.Ordering]:
+    """The picks, and then offered rows until all of their combinations are held."""
+    places = list(dict.fromkeys(picks + offered))
+    cells = zip(*(rows[at] for at in places), strict=True)
+    columns = {f"p{at}": list(column) for at, column in enumerate(cells)}
+    ordering = tway.prioritize(
+        columns,
+        columns=list(columns),
+        first=list(range(len(picks))) or None,
+        cost=costs and [round(costs[at] / _LEAST_COST) for at in places],
+        until="100%",
+        **options | _SMALL_JOB,
+    )
+    return [places[at] for at in ordering.order], ordering
