@@ -108,11 +108,6 @@ ordering::Result choose_rows(ordering::Inputs& inputs) {
 
 void make_order(ordering::Inputs& inputs, Ordering& ordering) {
   auto& [suite, options, context, scored, request, share] = inputs;
-  if (options.strategy != Strategy::kAsps && options.weights.kind != Weights::Kind::kEqual &&
-      !options.annotations) {
-    throw InputError(fmt::format("only asps weighs the strengths; leave out {} or {}",
-                                 base::option("weights"), base::option("strategy")));
-  }
   const bool fixed = options.strength || options.weights.kind == Weights::Kind::kList;
   const bool measured = options.annotations || options.report;
   if (fixed || measured || options.until || request.effort > 0 ||

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "base/counting.hpp"
+#include "base/messages.hpp"
 #include "base/text.hpp"
 #include "measure/metrics.hpp"
 #include "prioritize/names.hpp"
+#include "suite/side_files/amounts.hpp"
 #include "tway/errors.hpp"
 #include "tway/prioritize.hpp"
 
@@ -35,11 +36,8 @@ std::optional<Decimal> parse_decimal(std::string_view text) {
 }
 
 std::optional<double> parse_factor(std::string_view text) {
-  const auto decimal = parse_decimal(text);
-  if (!decimal || decimal->digits == 0) return std::nullopt;
-  double unit = 1;
-  for (std::size_t place = 0; place < decimal->places; ++place) unit *= 10;
-  return static_cast<double>(decimal->digits) / unit;
+  const auto number = suite::read_number(text);
+  return number > 0.0 ? number : std::nullopt;
 }
 
 }  // namespace
@@ -85,18 +83,14 @@ Weights parse_weights(std::string_view text) {
 std::size_t parse_limit(std::string_view text, std::size_t rows) {
   const std::string_view limit = text::trim(text);
   if (limit.ends_with('%')) {
-    const std::string number(text::trim(limit.substr(0, limit.size() - 1)));
-    const char* end = number.data() + number.size();
-    double percent = 0;
-    if (std::from_chars(number.data(), end, percent).ptr == end && percent > 0 && percent <= 100) {
-      return measure::rows_in_percent(percent, rows);
-    }
+    const auto percent = parse_factor(limit.substr(0, limit.size() - 1));
+    if (percent && *percent <= 100) return measure::rows_in_percent(*percent, rows);
   } else if (const auto count = text::parse_whole(limit); count > 0U) {
     return *count;
   }
   throw InputError(fmt::format(
-      "bad limit {}: give a number of rows from 1, or a percentage up to 100 such as 10%",
-      text::quote(text)));
+      "{}: {} is neither a number of rows from 1 nor a percentage up to 100, such as 10%",
+      base::option("limit"), text::quote(text)));
 }
 
 Favour parse_favour(std::string_view text, const Suite& suite) {

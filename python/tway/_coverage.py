@@ -129,4 +129,5 @@ def coverage(
 
 def _share(figures: dict[str, Any]) -> Share:
     """An estimated count may be too large for the library's whole numbers."""
-    return Share(**figures | {count: int(figures[count]) for count in ("covered", "total")})
+    figures.update(covered=int(figures["covered"]), total=int(figures["total"]))
+    return Share(**figures)

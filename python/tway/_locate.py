@@ -138,7 +138,8 @@ def locate(
 
 
 def _candidate(it: dict[str, Any], source: Source) -> Candidate:
-    return Candidate(**it | {"values": source.decode(it["values"].items())})
+    it["values"] = source.decode(it["values"].items())
+    return Candidate(**it)
 
 
 def _cause(it: dict[str, Any], source: Source) -> Cause:

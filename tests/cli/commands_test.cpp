@@ -149,7 +149,8 @@ TEST_F(Coverage, HasTheDocumentedShape) {
   for (Json& strength : coverage["strengths"]) strength.erase("apcc");
   EXPECT_EQ(coverage, Json::parse(R"({"rows": 9, "parameters": 4, "invalid_rows": [],
       "strengths": [{"strength": 1, "covered": 10, "total": 10},
-                    {"strength": 2, "covered": 37, "total": 37}],
+                    {"strength": 2, "covered": 37, "total": 37},
+                    {"strength": 3, "covered": 35, "total": 60}],
       "required": {"covered": 37, "total": 37}})"));
   EXPECT_THAT(output_of({"coverage", "paper.csv"}),
               AllOf(HasSubstr("37 of 37 combinations (100.00%)"), HasSubstr("ignore constraints")));
@@ -253,12 +254,11 @@ TEST_F(Cases, OrderMetrics) {
   EXPECT_NEAR(faults["napfd"].get<double>(), 52.78, 0.005);
 }
 
-TEST_F(Prioritize, SaysThatTheOutputsNameDoesNotChooseItsFormat) {
-  const Words words = {"prioritize", "paper.csv", "-o"};
-  EXPECT_THAT(folder.run(words + Words{"new.json"}).err, HasSubstr("--format"));
-  for (const Words& fitting : {Words{"new.csv"}, Words{"new.json", "--format", "json"}}) {
-    EXPECT_THAT(folder.run(words + fitting).err, ::testing::Not(HasSubstr("--format")));
-  }
+TEST_F(Prioritize, TakesItsFormatFromTheOutputsNameUnlessOneIsGiven) {
+  EXPECT_EQ(output_of({"prioritize", "paper.csv", "-o", "new.json"}), "");
+  EXPECT_EQ(Json::parse(folder.read("new.json")).size(), 9U);
+  EXPECT_EQ(output_of({"prioritize", "paper.csv", "-o", "new.json", "--format", "tsv"}), "");
+  EXPECT_THAT(folder.read("new.json"), ::testing::StartsWith("p1\tp2"));
 }
 
 TEST_F(Info, NamesTheVersionAndTheBackEnds) {

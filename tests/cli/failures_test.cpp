@@ -63,7 +63,7 @@ TEST_F(Failures, GiveOneMessageAndLeaveTheOutputAsItWas) {
       {{"prioritize", "paper.csv", "--limit", "0"}, 2, "limit"},
       {{"prioritize", "paper.csv", "--limit", ""}, 2, "--limit"},
       {{"prioritize", "paper.csv", "--seed", " "}, 2, "--seed"},
-      {{"prioritize", "paper.csv", "--budget", "3"}, 2, "--budget needs --cost"},
+      {{"prioritize", "paper.csv", "--budget", "3min"}, 2, "--budget counts rows"},
       {{"prioritize", "paper.csv", "--format", "jsn"}, 2, "did you mean \"json\"?"},
       {{"prioritize", "paper.csv", "--format", "index", "--annotate"}, 2, "--annotate"},
       {{"prioritize", "paper.csv", "--stratgy", "art"}, 2, "did you mean \"--strategy\"?"},

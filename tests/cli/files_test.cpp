@@ -85,8 +85,8 @@ TEST_F(Results, OutliveAReportThatCannotBeWritten) {
 }
 
 TEST_F(Results, AreNotNamedAsWhatTheyAreNot) {
-  EXPECT_THAT(folder.run({"generate", "2^3", "-o", "x.csv"}).err,
-              AllOf(HasSubstr("warning: "), HasSubstr("--format csv")));
+  EXPECT_EQ(output_of({"generate", "2^3", "-o", "x.csv"}), "");
+  EXPECT_THAT(folder.read("x.csv"), ::testing::StartsWith("p1,p2,p3\n"));
   EXPECT_EQ(folder.run({"generate", "2^3", "-o", "x.XLSX"}).exit_code, 2);
   EXPECT_FALSE(folder.has("x.XLSX"));
 }
@@ -106,7 +106,7 @@ TEST_F(Flags, OfPictNameOurs) {
 
 TEST_F(Flags, ThatDoNothingSaySo) {
   EXPECT_THAT(folder.run({"generate", "2^3", "--columns", "p1"}).err,
-              HasSubstr("warning: --columns does nothing"));
+              HasSubstr("name them with --parameters"));
   EXPECT_THAT(folder.run({"info", "--encoding", "utf-16"}).err,
               HasSubstr("warning: --encoding does nothing"));
   folder.write("a.json", R"([{"a": 1, "b": 2}])");

@@ -61,9 +61,15 @@ TEST(Coverage, EqualsBruteForce) {
     std::erase_if(invalid, [&](RowIndex row) { return test.world.is_valid(test.world.rows[row]); });
     ASSERT_THAT(coverage.invalid_rows, ::testing::ElementsAreArray(invalid));
 
-    ASSERT_EQ(std::ssize(coverage.strengths), test.world.top_strength(test.base));
+    // A chosen strength that is whole is followed by the next.
+    const int top = test.world.top_strength(test.base);
+    const Share highest = test.share(test.world.sets(top, test.base));
+    const bool shows_next = !test.options.strength && top == test.base &&
+                            top < test.world.width() && highest.covered == highest.total;
+    ASSERT_EQ(std::ssize(coverage.strengths), shows_next ? top + 1 : top);
     for (const StrengthCoverage& figures : coverage.strengths) {
-      const std::vector<unsigned> sets = test.world.sets(figures.strength, test.base);
+      const std::vector<unsigned> sets =
+          test.world.sets(figures.strength, figures.strength > top ? top + 1 : test.base);
       ASSERT_EQ(figures.share, test.share(sets));
       std::set<Cells> held;
       double area = 0;

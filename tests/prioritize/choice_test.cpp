@@ -202,6 +202,7 @@ TEST(Effort, KeepsTheConditionsAndIsNeverWorse) {
     PrioritizeOptions& options = test.options;
     if (seed % 3 != 0) options.limit = 2 + seed % 5;
     if (seed % 3 != 1) options.until = 70 + seed % 31;
+    test.keep_strength();
     const Ordering plain = prioritize(test.world.suite, options);
     options.effort = 1;
     const Ordering better = prioritize(test.world.suite, options);
@@ -326,6 +327,9 @@ TEST(Choice, RefusesWhatMakesNoSense) {
       {{.switch_costs = {{"p0", 1}, {"P0", 2}}}, "two switching costs"},
       {{.budget = 3, .first = {0, 1}, .switch_costs = {{"p0", 2}}}, "only 1 of 2 fit"},
       {{.budget = 3, .switch_costs = {{"p0", 2}}, .effort = 1}, "cannot keep switching costs"},
+      {{.costs = {4, 5}, .budget = 3}, "no row fits the budget of 3"},
+      {{.strategy = Strategy::kArt, .priorities = {1, 2}}, "follow priorities"},
+      {{.limit = 1, .priorities = {1, 2}, .effort = 1}, "by coverage alone"},
       {{.budget_percent = 101}, "--budget"},
       {{.until = 0}, "--until"},
       {{.effort = 10}, "--effort"},

@@ -115,7 +115,7 @@ TEST_F(OrderOptions, ThatDoNothingSaySo) {
        std::vector<std::vector<std::string>>{{"--effort", "3"},
                                              {"--skip-unknown"},
                                              {"--default-cost", "1"},
-                                             {"--cost-format", "m:s"}}) {
+                                             {"--weights", "halving", "--strategy", "icbp"}}) {
     EXPECT_THAT(run(words).err, HasSubstr(words[0] + " does nothing"));
   }
   EXPECT_THAT(run({"--favour", "CC=gcc", "--strategy", "art"}).err, HasSubstr("follow priorities"));

@@ -139,8 +139,7 @@ TEST(Notes, SayWhereRowsStopAdding) {
               ElementsAre(HasSubstr("from position 3 on, no row adds anything at strength 1")));
   EXPECT_THAT(notes_of(suite, {.strength = 1, .limit = 2}), IsEmpty());
   suite.strength = 1;
-  EXPECT_THAT(notes_of(suite, {}),
-              ElementsAre(HasSubstr("position 3 on"), HasSubstr("position 4 on")));
+  EXPECT_THAT(notes_of(suite, {}), ElementsAre(HasSubstr("position 4 on")));
   EXPECT_THAT(prioritize(suite).raises, ElementsAre(2));
 }
 

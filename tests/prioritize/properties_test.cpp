@@ -33,6 +33,7 @@ TEST_P(EveryStrategy, GivesThePlainOrderWithPrioritiesSwitchesAndGoals) {
     Case test(seed, strategy());
     if (seed % 4 != 0) test.steer(seed);
     if (seed % 4 < 2) test.options.until = seed % 3 == 0 ? 100 : 40 + seed % 60;
+    if (test.options.until) test.keep_strength();
     const Ordering ordering = prioritize(test.world.suite, test.options);
     ASSERT_EQ(ordering.order, plain_order(test.world, test.options, test.elsewhere).order)
         << "seed " << seed;

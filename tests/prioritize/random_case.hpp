@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numeric>
 #include <vector>
 
 #include "measure/scored_suite.hpp"
@@ -8,6 +9,7 @@
 namespace tway::testing {
 
 inline constexpr int kStrategies = 7;
+inline constexpr std::uint64_t kDearest = 5;
 
 /// A small world and options for it, from a seed.
 struct Case {
@@ -41,16 +43,17 @@ struct Case {
     }
     if (one_in(2)) return;
     options.costs.resize(world.rows.size());
-    for (std::uint64_t& cost : options.costs) cost = random.below(6);
+    for (std::uint64_t& cost : options.costs) cost = random.below(kDearest + 1);
     if (one_in(2)) return;
-    options.budget = random.below(40);
+    options.budget = kDearest + random.below(35);
     for (const RowIndex row : options.first) *options.budget += options.costs[row];
+    keep_strength();
   }
 
   /// Adds priorities, switching costs or both, and sometimes a budget as a share.
   void steer(std::uint64_t seed) {
     Random random(derive_seed(seed, 100));
-    const std::uint64_t kinds = 1 + random.below(7);
+    const std::uint64_t kinds = options.strategy <= Strategy::kInctpri ? 1 + random.below(7) : 4;
     if ((kinds & 1) != 0) {
       options.priorities.resize(world.rows.size());
       for (double& priority : options.priorities) priority = 1 + double(random.below(4));
@@ -67,8 +70,18 @@ struct Case {
       }
     }
     if (!options.budget && options.first.empty() && random.below(3) == 0) {
-      options.budget_percent = random.below(101);
+      const std::uint64_t percent = random.below(101);
+      const std::uint64_t all = options.costs.empty()
+                                    ? world.rows.size()
+                                    : std::reduce(options.costs.begin(), options.costs.end());
+      if (all * percent >= 100 * kDearest) options.budget_percent = percent;
     }
+    if (options.budget_percent || !options.switch_costs.empty()) keep_strength();
+  }
+
+  /// On a full matrix, goals, budgets and switches are for pairs unless a strength is given.
+  void keep_strength() {
+    if (strength() > 2) options.strength = strength();
   }
 
   [[nodiscard]] int strength() const {

@@ -78,7 +78,8 @@ def test_junit_reports_give_durations_and_outcomes():
     keywords = {"durations": files[1], "history": files[1], "default_cost": "median"}
     numbers = program("prioritize", files[0], "--format", "index", *flags(keywords)).split()
     assert [at + 1 for at in tway.prioritize(files[0], **keywords).order] == list(map(int, numbers))
-    assert tway.locate(files).text == program("locate", *files)
+    printed = program("locate", *files)
+    assert tway.locate(files).text == printed.replace("--suggest FILE", "suggest=True")
 
 
 def test_steps_and_curves_are_the_plain_counts():
@@ -102,7 +103,7 @@ def test_files_are_the_programs_bytes(tmp_path):
     )
     assert result.rows == list(csv.DictReader(out.read_text().splitlines()))
     assert page.read_text() == result.report
-    with pytest.raises(tway.InputError, match="file of its own"):
+    with pytest.raises(tway.InputError, match="which is an input"):
         tway.coverage(out, report=out)
 
 
@@ -344,11 +345,15 @@ ROWS = product(MODEL)
     ("call", "error", "message"),
     [
         (lambda: tway.prioritize(ROWS, strenght=2), TypeError, 'did you mean "strength"'),
-        (lambda: tway.prioritize(ROWS, strength=0), ValueError, "strength must be"),
+        (
+            lambda: tway.prioritize(ROWS, strength=0),
+            ValueError,
+            'strength: "0" is not a whole number',
+        ),
         (lambda: tway.prioritize(ROWS, limit=0.1), ValueError, "limit: "),
-        (lambda: tway.prioritize(ROWS, until=0.9), ValueError, "'95%'"),
-        (lambda: tway.prioritize(ROWS, budget=3), ValueError, "needs cost="),
-        (lambda: tway.prioritize(ROWS, cost=[1]), ValueError, "1 items for 36 rows"),
+        (lambda: tway.prioritize(ROWS, until=0.9), ValueError, "such as 95%"),
+        (lambda: tway.prioritize(ROWS, budget="3min"), ValueError, "budget= counts rows"),
+        (lambda: tway.prioritize(ROWS, cost=[1]), ValueError, "1 item for 36 rows"),
         (lambda: tway.prioritize(ROWS, cost=[None, 1] * 18), ValueError, "default_cost="),
         (lambda: tway.prioritize(ROWS, done=[36]), ValueError, "from 0 to 35"),
         (lambda: tway.prioritize(ROWS, first=[{"os": "bsd"}]), ValueError, "skip_unknown=True"),
@@ -359,7 +364,7 @@ ROWS = product(MODEL)
         (lambda: tway.prioritize(ROWS, strategy=greedy, until="9%"), ValueError, "function"),
         (lambda: tway.coverage(ROWS, constraints="[n] > 1;"), ValueError, "needs model="),
         (lambda: tway.coverage(ROWS, min=90), ValueError, "min= needs strength="),
-        (lambda: tway.generate(MODEL, method="best"), ValueError, "ipog, dda"),
+        (lambda: tway.generate(MODEL, method="best"), ValueError, '"ipog", "dda"'),
         (lambda: tway.generate({"os": "linux"}), ValueError, "must be a list"),
         (lambda: tway.generate({"os": []}), ValueError, "no values"),
         (lambda: tway.generate({"n": itertools.count()}), tway.ResourceError, "65,535"),

@@ -136,10 +136,9 @@ TEST(Report, IsMadeForAnyOptions) {
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     Random random(seed);
     const SmallWorld world = random_world(random, seed % 2 == 0);
-    // A budget of 0 gives an empty order.
     const PrioritizeOptions options{.model = world.model_or_null(),
                                     .costs = std::vector<std::uint64_t>(world.rows.size(), 2),
-                                    .budget = seed % 8 * 10,
+                                    .budget = 2 + seed % 8 * 10,
                                     .done = {0},
                                     .report = true};
     const std::string html = content(prioritize(world.suite, options).report);

@@ -141,6 +141,10 @@ std::vector<Column> OrderInput::set_aside(BasicJob& job, const Table& table) {
   }
   if (!done_ && !first_) job.warn_unused({"--skip-unknown"}, "without --done or --first");
   if (!has_costs()) job.warn_unused({"--default-cost"}, "without --cost or --durations");
+  if (!leaves_rows_out(job)) job.warn_unused({"--effort"}, "unless some rows are left out");
+  if (typed_.strategy != Strategy::kAsps && !job.was_given("--annotate")) {
+    job.warn_unused({"--weights"}, "with this strategy");
+  }
   std::vector<Column> columns;
   for (const auto* given : {&cost_, &priority_}) {
     if (*given && !std::holds_alternative<Table>(**given)) {
