@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "api/run.hpp"
 #include "base/files.hpp"
 #include "model/limits.hpp"
 #include "tway/errors.hpp"
@@ -75,7 +76,7 @@ RunReport run_model(const Model& model, std::optional<int> strength, const RunRo
       generate_to_run(model, {.strength = strength, .seed = options.locate.seed}, context);
   if (!made.fits_model) {
     throw InputError(
-        "included jobs have values that the model lacks; use generate_to_run and run_suite");
+        "included jobs have values that the model lacks; use with_included_jobs and run_suite");
   }
   options.locate.model = &model;
   PrioritizeOptions how;

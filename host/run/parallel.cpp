@@ -12,7 +12,7 @@
 
 #include "tway/errors.hpp"
 
-namespace tway::locating {
+namespace tway::running {
 namespace {
 
 using RunAt = std::function<TestRun(std::size_t, const std::stop_token&)>;
@@ -100,4 +100,4 @@ void run_in_parallel(std::size_t count, int jobs, const RunAt& run,
   }
 }
 
-}  // namespace tway::locating
+}  // namespace tway::running

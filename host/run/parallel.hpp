@@ -4,9 +4,9 @@
 #include <functional>
 #include <stop_token>
 
-#include "tway/test_command.hpp"
+#include "tway/run.hpp"
 
-namespace tway::locating {
+namespace tway::running {
 
 /// Starts `run` for each position below `count`, in order and up to `jobs` at once, and hands each
 /// result to `take` on the calling thread. That thread runs no test if there are several jobs, so
@@ -19,4 +19,4 @@ void run_in_parallel(std::size_t count, int jobs,
                      const std::function<void(std::size_t, TestRun)>& take,
                      const std::stop_token& stop);
 
-}  // namespace tway::locating
+}  // namespace tway::running

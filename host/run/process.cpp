@@ -19,7 +19,7 @@
 #include "tway/errors.hpp"
 #include "tway/text.hpp"
 
-namespace tway::locating {
+namespace tway::running {
 namespace {
 
 using Seconds = std::chrono::duration<double>;
@@ -79,7 +79,7 @@ class KeptOutput {
   bool is_cut_ = false;
 };
 
-/// What it prints goes to the descriptor `output`, or nowhere for -1.
+/// What it prints goes to the descriptor `output`.
 pid_t start(std::vector<std::string>& words, int output) {
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
@@ -94,11 +94,7 @@ pid_t start(std::vector<std::string>& words, int output) {
 
   posix_spawn_file_actions_t streams;
   posix_spawn_file_actions_init(&streams);
-  if (output < 0) {
-    posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  } else if (output != STDERR_FILENO) {
-    posix_spawn_file_actions_adddup2(&streams, output, STDERR_FILENO);
-  }
+  posix_spawn_file_actions_adddup2(&streams, output, STDERR_FILENO);
   posix_spawn_file_actions_adddup2(&streams, STDERR_FILENO, STDOUT_FILENO);
   posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawnattr_t attributes;
@@ -122,7 +118,7 @@ pid_t start(std::vector<std::string>& words, int output) {
 
 /// Returns whether the process has ended. It is left unreaped, which keeps its number, and so its
 /// group's, from being given to another.
-bool wait_for_end(pid_t process, std::optional<Seconds> limit, std::optional<KeptOutput>& output,
+bool wait_for_end(pid_t process, std::optional<Seconds> limit, KeptOutput& output,
                   const std::stop_token& stop) {
   const auto began = Clock::now();
   for (Seconds pause{0.0005};; pause = std::min(pause * 1.5, Seconds{0.02})) {
@@ -132,11 +128,7 @@ bool wait_for_end(pid_t process, std::optional<Seconds> limit, std::optional<Kep
     }
     if (state.si_pid != 0) return true;
     if (stop.stop_requested() || (limit && Clock::now() - began >= *limit)) return false;
-    if (output) {
-      output->read_for(pause);
-    } else {
-      std::this_thread::sleep_for(pause);
-    }
+    output.read_for(pause);
   }
 }
 
@@ -156,16 +148,13 @@ bool stop_follows(const siginfo_t& end, Seconds ran_for, const std::stop_token& 
 
 }  // namespace
 
-TestRun run_process(std::vector<std::string> words, const CommandOptions& options,
+TestRun run_process(std::vector<std::string> words, std::optional<double> timeout_seconds,
                     const std::stop_token& stop) {
-  std::optional<KeptOutput> output;
-  if (options.output == CommandOutput::kKeep) output.emplace();
-  const int shown = options.output == CommandOutput::kShow ? STDERR_FILENO : -1;
+  KeptOutput output;
   const auto began = Clock::now();
-  const pid_t process = start(words, output ? output->writing_end() : shown);
-  std::optional<Seconds> limit;
-  if (options.timeout_seconds) limit.emplace(*options.timeout_seconds);
-  const bool has_ended = wait_for_end(process, limit, output, stop);
+  const pid_t process = start(words, output.writing_end());
+  const bool has_ended =
+      wait_for_end(process, std::optional<Seconds>(timeout_seconds), output, stop);
   const Seconds ran_for = Clock::now() - began;
 
   siginfo_t end{};
@@ -185,16 +174,12 @@ TestRun run_process(std::vector<std::string> words, const CommandOptions& option
   }
   if (is_stopped) throw Interrupted();
 
-  TestRun run{.reason = "timed out",
-              .timed_out = !has_ended,
-              .seconds = ran_for.count(),
-              .output = output ? output->take() : ""};
+  TestRun run{Outcome::kFail, "timed out", !has_ended, ran_for.count(), output.take()};
   if (!has_ended) return run;
   run.reason = fmt::format("{} {}", has_exited ? "exit code" : "signal", end.si_status);
-  if (!has_exited || end.si_status != kCannotTest) {
-    run.outcome = has_passed ? Outcome::kPass : Outcome::kFail;
-  }
+  if (has_passed) run.outcome = Outcome::kPass;
+  if (has_exited && end.si_status == kCannotTest) run.outcome = Outcome::kNoVerdict;
   return run;
 }
 
-}  // namespace tway::locating
+}  // namespace tway::running

@@ -1,15 +1,18 @@
 #pragma once
 
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
 
-#include "tway/test_command.hpp"
+#include "tway/run.hpp"
 
-namespace tway::locating {
+namespace tway::running {
 
-/// As TestCommand::run describes it, with `words` in the place of those of the options.
-TestRun run_process(std::vector<std::string> words, const CommandOptions& options,
+/// Runs the words with no shell and no input, in a process group of their own. A time-out or a stop
+/// ends the whole group. Throws InputError if the program cannot start, and Interrupted on a stop.
+/// Several threads may call it at once.
+TestRun run_process(std::vector<std::string> words, std::optional<double> timeout_seconds,
                     const std::stop_token& stop);
 
-}  // namespace tway::locating
+}  // namespace tway::running

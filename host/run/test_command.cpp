@@ -1,18 +1,22 @@
-#include "tway/test_command.hpp"
+#include "run/test_command.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <set>
 #include <utility>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
-#include "locate/evidence/checks.hpp"
 #include "model/names.hpp"
 #include "run/process.hpp"
 #include "tway/errors.hpp"
 
-namespace tway {
+namespace tway::running {
 namespace {
 
 /// Text, and perhaps a placeholder after it.
@@ -28,7 +32,8 @@ using Word = std::vector<Piece>;
 /// If `rest` starts with a placeholder, completes the piece with it and returns its length.
 std::size_t read_placeholder(std::string_view rest, const std::vector<std::string>& names,
                              const model::NameIndex& loosely, Piece& piece) {
-  if (!rest.starts_with('{')) return 0;
+  // In ${Name} the braces are a shell's.
+  if (!rest.starts_with('{') || piece.text.ends_with('$')) return 0;
   for (const std::string_view end : {"}", "?}"}) {
     const auto exact = std::ranges::find_if(names, [&](const std::string& name) {
       return !name.empty() && rest.substr(1).starts_with(name) &&
@@ -40,7 +45,7 @@ std::size_t read_placeholder(std::string_view rest, const std::vector<std::strin
     return 1 + exact->size() + end.size();
   }
   const std::size_t close = rest.find('}');
-  if (close == rest.npos || piece.text.ends_with('$')) return 0;
+  if (close == rest.npos) return 0;
   const std::string_view name = rest.substr(1, close - 1);
   piece.name = loosely.find(name);
   if (!piece.name && name.ends_with('?')) {
@@ -65,154 +70,246 @@ Word parse_word(std::string_view text, const std::vector<std::string>& names,
   return pieces;
 }
 
-/// Braces are common in scripts. So only a near miss of a parameter that is never passed is an
-/// error, and only what could be a name gets a warning.
-void check_other_braces(std::string_view literal, const std::vector<std::string>& not_passed,
-                        const std::vector<std::string>& names, const Context& context) {
-  for (std::size_t open = literal.find('{'); open != std::string_view::npos;
-       open = literal.find('{', open + 1)) {
-    const std::size_t close = literal.find('}', open);
-    if (close == std::string_view::npos) return;
-    std::string_view name = literal.substr(open + 1, close - open - 1);
-    if (name.ends_with('?')) name.remove_suffix(1);
-    if (name.empty() || (open > 0 && literal[open - 1] == '$')) continue;
-    if (text::closest(name, not_passed)) {
-      throw InputError(fmt::format("the command's {{{}}} names no parameter{}", name,
-                                   text::did_you_mean(name, not_passed)));
+/// A test that gets a slip as plain text may well pass, so braces around an unknown name are an
+/// error. Those that scripts commonly have are not, unless a parameter is missing or close.
+void check_other_braces(std::string& text, std::string_view word,
+                        const std::vector<std::string>& missing,
+                        const std::vector<std::string>& names) {
+  for (std::size_t open = 0; (open = text.find('{', open)) != text.npos; ++open) {
+    const std::size_t close = text.find('}', open);
+    if (close == text.npos) return;
+    std::string name = text.substr(open + 1, close - open - 1);
+    if (name.ends_with('?')) name.pop_back();
+    const char before = open > 0 ? text[open - 1] : ' ';
+    if (before == '$' && std::ranges::count(missing, name) > 0) {
+      throw InputError(fmt::format(
+          "the command's ${{{0}}} is a shell's variable, which tway does not set; write {{{0}}}",
+          name));
     }
-    if (name.find_first_of("\"'$(),:;<=>[]{|&\\\n") == name.npos && !text::parse_whole(name)) {
-      context.note(fmt::format("warning: {} in the command names no column, and stays as it is{}",
-                               text::quote(literal.substr(open, close - open + 1)),
-                               text::did_you_mean(name, names)));
+    const bool is_awk = text::trim(name) == "print" || text::trim(name).starts_with("print ");
+    if (is_awk || text::trim(name).empty() || text::parse_whole(name) || name.starts_with('.') ||
+        name.find_first_of("\"'$(),:;<=>[]{|&*\\\n") != name.npos ||
+        std::string_view("$%^@{").find(before) != std::string_view::npos) {
+      continue;
+    }
+    if (before == '\\') {
+      text.erase(--open, 1);
+      continue;
+    }
+    const bool is_script = word.find_first_of(" \"'(;") != word.npos &&
+                           std::isupper(static_cast<unsigned char>(name[0])) == 0;
+    if (is_script && missing.empty() && !text::closest(name, names)) continue;
+    throw InputError(fmt::format(
+        "the command's {{{0}}} is none of {1}; to pass it as text, write \\{{{0}}} in quotes{2}",
+        name, text::quote_list(names), text::did_you_mean(name, names)));
+  }
+}
+
+/// A command's words, and which of the names they hold.
+struct Command {
+  std::vector<Word> words{};
+  std::vector<bool> is_passed{};
+};
+
+Command parse_command(const std::vector<std::string>& words,
+                      const std::vector<std::string>& names) {
+  Command command{.is_passed = std::vector<bool>(names.size())};
+  model::NameIndex loosely(/*case_sensitive=*/false);
+  const auto parse = [&] {
+    command.words.clear();
+    for (const std::string& word : words) {
+      for (const Piece& piece : command.words.emplace_back(parse_word(word, names, loosely))) {
+        if (piece.name) command.is_passed[*piece.name] = true;
+      }
+    }
+  };
+  parse();
+  // Letter case is set aside only for names that are nowhere spelt exactly.
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    if (!command.is_passed[at] && !names[at].empty()) loosely.add(names[at], at);
+  }
+  parse();
+  return command;
+}
+
+/// A value is never split, and never searched for names itself.
+std::vector<std::string> fill_in(const Command& command, std::span<const std::string> values) {
+  std::vector<std::string> words;
+  for (const Word& pieces : command.words) {
+    std::string word;
+    bool is_dropped = false;
+    for (const Piece& piece : pieces) {
+      word += piece.text;
+      if (!piece.name) continue;
+      word += values[*piece.name];
+      is_dropped = is_dropped || (piece.drops_word_if_empty && values[*piece.name].empty());
+    }
+    if (!is_dropped) words.push_back(std::move(word));
+  }
+  if (words.empty()) throw InputError("empty values leave no word of the command");
+  return words;
+}
+
+/// How a parameter's values reach the command: a real row's as its cell is written, and an invented
+/// row's as the table first writes them. The prefix of a negative value is no part of it.
+class Spelling {
+ public:
+  Spelling(const Parameter& parameter, Column position, const Table& table, const Model* model)
+      : position_(position), model_(model), values_(parameter.values), index_(false) {
+    if (model != nullptr) index_ = model::index_values(*model, position);
+    for (std::size_t value = 0; value < values_.size(); ++value) index_.add(values_[value], value);
+    if (table.format() > TableFormat::kJson) return;
+    column_ = table.find_column(parameter.name);
+    const auto cells = column_ ? table.column(*column_) : std::vector<std::string>();
+    for (auto cell = cells.rbegin(); cell != cells.rend(); ++cell) {
+      if (const auto value = index_.find(*cell)) values_[*value] = *cell;
     }
   }
+
+  /// `cells` are those of the table's row, or none.
+  void spell(std::span<const Value> row, std::span<const std::string> cells,
+             std::vector<std::string>& values) const {
+    const Value value = row[position_];
+    if (value == kUnset) return;
+    const bool is_written = column_ && !cells.empty() && index_.find(cells[*column_]) == value;
+    std::string& text = values[position_] = is_written ? cells[*column_] : values_[value];
+    if (model_ != nullptr && model_->parameters[position_].values[value].negative &&
+        text.starts_with(model_->negative_prefix)) {
+      text.erase(0, 1);
+    }
+  }
+
+ private:
+  Column position_;
+  const Model* model_;
+  std::vector<std::string> values_;
+  model::NameIndex index_;
+  std::optional<Column> column_;
+};
+
+bool tells_rows_apart(const Table& table, Column column) {
+  std::set<std::string> seen = {""};
+  return std::ranges::all_of(table.column(column), [&](const std::string& cell) {
+    return seen.emplace(text::trim(cell)).second;
+  });
+}
+
+/// From an ID, or one of the columns that the command names, or else all of those together.
+std::vector<std::string> test_names(const Table& table, std::vector<Column> columns) {
+  const auto unique =
+      std::ranges::find_if(columns, [&](Column column) { return tells_rows_apart(table, column); });
+  if (unique != columns.end()) columns = {*unique};
+  if (const auto id = find_id_column(table)) columns = {*id};
+  std::vector<std::string> names(columns.empty() ? 0 : table.size());
+  for (const Column column : columns) {
+    const std::vector<std::string> cells = table.column(column);
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      names[row] = text::trim(names[row] + ' ' + std::string(text::trim(cells[row])));
+    }
+  }
+  return names;
+}
+
+/// A digest of the words, the program, and the scripts and sources that they name. Other files may
+/// be ones that the command writes.
+std::string fingerprint_of(const std::vector<std::string>& words) {
+  constexpr std::string_view kSources[] = {".sh", ".py", ".js",  ".ts", ".rb", ".pl",
+                                           ".c",  ".cc", ".cpp", ".cu", ".rs", ".go"};
+  std::string all;
+  for (const std::string& word : words) {
+    all += fmt::format("{}:{}", word.size(), word);
+    std::error_code absent;
+    if (std::filesystem::file_size(word, absent) > files::kMaxTextBytes || absent) continue;
+    std::string start(2, ' ');
+    if (!std::ifstream(word).read(start.data(), 2)) continue;
+    if (&word == words.data() || start == "#!" ||
+        std::ranges::count(kSources, files::extension(word)) > 0) {
+      all += files::read_bytes(word);
+    }
+  }
+  // The letter keeps a spreadsheet from taking it for a number.
+  return fmt::format("c{:08x}", text::parse_seed(all + '.') >> 32);
 }
 
 }  // namespace
 
-struct TestCommand::State {
-  CommandOptions options;
-  std::vector<Parameter> parameters;
-  std::vector<Word> words{};
-  /// For each name.
-  std::vector<bool> is_passed{};
-
-  void parse(const std::vector<std::string>& names, const model::NameIndex& loosely) {
-    words.clear();
-    is_passed.resize(names.size());
-    for (const std::string& word : options.words) {
-      for (const Piece& piece : words.emplace_back(parse_word(word, names, loosely))) {
-        if (piece.name) is_passed[*piece.name] = true;
-      }
-    }
-  }
-
-  void note_empty_arguments(const Context& context) const {
-    for (const Word& word : words) {
-      const auto& [before, name, drops_word] = word.front();
-      if (word.size() != 2 || !before.empty() || !word.back().text.empty() || drops_word || !name ||
-          *name >= parameters.size()) {
-        continue;
-      }
-      const Parameter& parameter = parameters[*name];
-      if (std::ranges::count(parameter.values, "") == 0) continue;
-      context.note(fmt::format(
-          "where {0} is empty, the command gets an empty argument; {{{0}?}} would leave it out",
-          parameter.name));
-    }
-  }
-};
-
-TestCommand::TestCommand(CommandOptions options, std::vector<Parameter> parameters,
-                         const std::vector<std::string>& other_columns, const Context& context) {
+Test command_test(const CommandOptions& options, const Table& table,
+                  const std::vector<Parameter>& parameters, const Model* model,
+                  const Context& context) {
   if (options.words.empty()) throw InputError("the command is empty");
-  if (parameters.empty()) throw InputError("there is no parameter to give to the command");
   if (const auto limit = options.timeout_seconds; limit && (std::isnan(*limit) || *limit <= 0)) {
     throw InputError("a time-out is a number of seconds above 0");
   }
-  State state{std::move(options), std::move(parameters)};
-  const std::size_t width = state.parameters.size();
+  const std::size_t width = parameters.size();
   std::vector<std::string> names(width);
-  std::ranges::transform(state.parameters, names.begin(), &Parameter::name);
-  for (const std::string& name : other_columns) {
-    const auto is_same = [&](const Parameter& other) { return text::same_name(other.name, name); };
-    names.push_back(std::ranges::any_of(state.parameters, is_same) ? "" : name);
-  }
-  // Letter case is set aside only for names that are nowhere spelt exactly.
-  model::NameIndex unspelt(/*case_sensitive=*/false);
-  state.parse(names, unspelt);
-  for (std::size_t at = 0; at < names.size(); ++at) {
-    if (!state.is_passed[at] && !names[at].empty()) unspelt.add(names[at], at);
-  }
-  state.parse(names, unspelt);
+  std::ranges::transform(parameters, names.begin(), &Parameter::name);
+  const model::NameIndex of_parameters = [&] {
+    model::NameIndex index(false);
+    for (std::size_t at = 0; at < width; ++at) index.add(names[at], at);
+    return index;
+  }();
+  for (const std::string& name : table.names())
+    names.push_back(of_parameters.find(name) ? "" : name);
+  Command command = parse_command(options.words, names);
 
-  std::vector<std::string> not_passed;
-  for (std::size_t at = 0; at < width; ++at) {
-    if (!state.is_passed[at]) not_passed.push_back(names[at]);
+  std::vector<Column> others;
+  for (Column column = 0; column < table.width(); ++column) {
+    if (command.is_passed[width + column]) others.push_back(column);
   }
-  for (const Word& word : state.words) {
-    for (const Piece& piece : word) check_other_braces(piece.text, not_passed, names, context);
+  Test test{.names = test_names(table, others),
+            .needs_real_rows = !others.empty(),
+            .fingerprint = fingerprint_of(options.words),
+            .timeout_seconds = options.timeout_seconds};
+  std::vector<Spelling> spellings;
+  std::vector<std::string> missing;
+  for (Column column = 0; column < width; ++column) {
+    if (command.is_passed[column]) {
+      spellings.emplace_back(parameters[column], column, table, model);
+      continue;
+    }
+    test.unused.push_back(column);
+    // A real test's name stands for all of its values.
+    if (others.empty() && parameters[column].values.size() > 1) missing.push_back(names[column]);
   }
-  state.note_empty_arguments(context);
-  state_ = std::make_shared<const State>(std::move(state));
-  // A real test's name stands for all of its values.
-  if (!other_columns_used().empty() || not_passed.empty()) return;
-  if (not_passed.size() == width) {
+  std::erase(names, "");
+  for (std::size_t at = 0; at < command.words.size(); ++at) {
+    for (Piece& piece : command.words[at]) {
+      check_other_braces(piece.text, options.words[at], missing, names);
+    }
+  }
+  if (!missing.empty() && spellings.empty()) {
     throw InputError(fmt::format(
         "the command names no parameter, so every run would be the same; write {{{}}} where that "
         "value belongs, and likewise the others",
-        names.front()));
+        missing.front()));
   }
-  context.note(
-      fmt::format("the command is not told the value of {}", text::quote_list(not_passed)));
-}
-
-std::vector<Column> TestCommand::parameters_not_passed() const {
-  std::vector<Column> columns;
-  for (Column column = 0; column < state_->parameters.size(); ++column) {
-    if (!state_->is_passed[column]) columns.push_back(column);
+  if (!missing.empty()) {
+    context.note(fmt::format("the command is not told the value of {}", text::quote_list(missing)));
   }
-  return columns;
-}
 
-std::vector<std::size_t> TestCommand::other_columns_used() const {
-  std::vector<std::size_t> used;
-  for (std::size_t at = state_->parameters.size(); at < state_->is_passed.size(); ++at) {
-    if (state_->is_passed[at]) used.push_back(at - state_->parameters.size());
-  }
-  return used;
-}
-
-std::vector<std::string> TestCommand::words_for(std::span<const Value> row,
-                                                std::span<const std::string> other_cells) const {
-  const std::vector<Parameter>& parameters = state_->parameters;
-  locating::check_cells(row, parameters);
-  const auto value_of = [&](std::size_t name) -> std::string_view {
-    if (name < row.size()) {
-      return row[name] == kUnset ? std::string_view() : parameters[name].values[row[name]];
-    }
-    if (name - row.size() < other_cells.size()) return text::trim(other_cells[name - row.size()]);
-    throw InputError("the command names a column that is no parameter, and this row lacks it");
+  test.run = [=](std::span<const Value> row, std::optional<RowIndex> position,
+                 const std::stop_token& stop) {
+    const auto cells = position ? table.row(*position) : std::vector<std::string>();
+    std::vector<std::string> values(width);
+    for (const Spelling& spelling : spellings) spelling.spell(row, cells, values);
+    values.insert(values.end(), cells.begin(), cells.end());
+    return run_process(fill_in(command, values), options.timeout_seconds, stop);
   };
-  std::vector<std::string> words;
-  for (const Word& pieces : state_->words) {
-    std::string word;
-    bool is_dropped = false;
-    for (const Piece& piece : pieces) {
-      const std::string_view value = piece.name ? value_of(*piece.name) : "";
-      is_dropped = is_dropped || (piece.drops_word_if_empty && value.empty());
-      word.append(piece.text).append(value);
-    }
-    if (!is_dropped) words.push_back(std::move(word));
+  return test;
+}
+
+}  // namespace tway::running
+
+std::optional<tway::Column> tway::find_id_column(const Table& table) {
+  constexpr std::string_view kNames[] = {"id",   "testid",   "nodeid",   "caseid",
+                                         "test", "testcase", "testname", "case",
+                                         "name", "job",      "key",      "#"};
+  for (Column column = 0; column < table.width(); ++column) {
+    std::string name = text::name_key(table.names()[column]);
+    std::erase_if(name, [](char byte) { return byte == ' ' || byte == '_' || byte == '-'; });
+    if (std::ranges::count(kNames, name) > 0 && table.width() > 1 &&
+        running::tells_rows_apart(table, column))
+      return column;
   }
-  return words;
+  return std::nullopt;
 }
-
-TestRun TestCommand::run(std::span<const Value> row, std::span<const std::string> other_cells,
-                         const std::stop_token& stop) const {
-  std::vector<std::string> words = words_for(row, other_cells);
-  if (words.empty()) throw InputError("empty values leave no word of the command");
-  return locating::run_process(std::move(words), state_->options, stop);
-}
-
-}  // namespace tway

@@ -14,6 +14,7 @@ from tway._values import is_truth
 from tway.errors import InputError
 
 Test: TypeAlias = Callable[[Row], Any]
+Answer: TypeAlias = bool | float | None
 
 _OUTCOMES = {True: _core.Outcome.PASS, False: _core.Outcome.FAIL, None: _core.Outcome.NO_VERDICT}
 
@@ -45,6 +46,10 @@ class Cause:
     """Rows have tested each of its values, those left out, and the other parameters."""
     rivals: list[Cause]
     """What explains its failures as well."""
+    timed_out: int = 0
+    """How many of its failures were time-outs."""
+    typical: dict[str, float] | None = None
+    """With a threshold, the median number "inside" the cause and "outside" it."""
 
 
 @dataclass(repr=False, eq=False)
@@ -63,7 +68,7 @@ class Diagnosis:
     flaky: list[Row]
     effects: list[Any]
     """Columns that may follow from the outcome, such as a duration."""
-    runs: list[tuple[Row, bool | None]]
+    runs: list[tuple[Row, Answer]]
     """Each call of `run`, with its answer."""
     extra_runs: int
     """How many of those were follow-ups."""
@@ -92,7 +97,8 @@ def locate(
 
     `data` is a table, or a list of tables and JUnit reports. `result` is its column of outcomes,
     or a list of them. `run` is given a dict, and returns True for a pass, False for a failure or
-    None for no verdict. It tests follow-up rows, and first every row if there are no outcomes.
+    None for no verdict; with `fail_above` or `fail_below` it returns a number for a pass. It tests
+    follow-up rows, and first every row if there are no outcomes.
     """
     options = check_keywords(locate, options)
     job = Job("locate", options)
@@ -105,10 +111,12 @@ def locate(
         job.set("data", Source(table, f"data[{at}]", source.model, source).argument)
     if result is not None:
         source.set_column(job.options["result"], OUTCOME_COLUMN if is_listed else result)
-    job.set_all(options)
-    runs: list[tuple[Row, bool | None]] = []
+    limits = {key: options.pop(key) for key in options.keys() & {"fail_above", "fail_below"}}
+    job.set_all(options | {key: _exact_text(limit) for key, limit in limits.items()})
+    runs: list[tuple[Row, Answer]] = []
     if run is not None:
-        job.options["run"].set_test(job.on_callers_thread(_tester(run, runs, source)))
+        tester = _tester(run, runs, source, takes_numbers=bool(limits))
+        job.options["run"].set_test(job.on_callers_thread(tester))
     job.run()
     if runs and all(answer is None for _, answer in runs):
         raise InputError("run gave None for every row; it must return True for a pass")
@@ -146,22 +154,39 @@ def _cause(it: dict[str, Any], source: Source) -> Cause:
     meanings = ((*source.meaning(name), texts) for name, texts in it["values"].items())
     values = {label: [known[text] for text in texts] for label, known, texts in meanings}
     rivals = [_cause(rival, source) for rival in it.get("rivals", ())]
-    return Cause(values, it["text"], it["failed"], it["passed"], it.get("confirmed", False), rivals)
+    counts = it["failed"], it["passed"], it.get("confirmed", False)
+    return Cause(values, it["text"], *counts, rivals, it.get("timed_out", 0), it.get("typical"))
+
+
+def _is_number(value: Any) -> bool:
+    return hasattr(value, "__float__") and not is_truth(value) and not isinstance(value, str)
+
+
+def _exact_text(value: Any) -> Any:
+    """A number with all its digits, since an error of 1e-12 may be what is judged."""
+    return repr(float(value)) if _is_number(value) else value
 
 
 def _tester(
-    run: Test, runs: list[tuple[Row, bool | None]], source: Source
-) -> Callable[[Iterable[tuple[str, str]]], _core.Outcome]:
+    run: Test, runs: list[tuple[Row, Answer]], source: Source, takes_numbers: bool
+) -> Callable[[Iterable[tuple[str, str]]], _core.Outcome | float]:
     if not callable(run):
         raise InputError(f"run must be a function that takes a row, not {run!r}")
 
-    def test(cells: Iterable[tuple[str, str]]) -> _core.Outcome:
+    def test(cells: Iterable[tuple[str, str]]) -> _core.Outcome | float:
         row = source.decode(cells)
         answer = run(dict(row))
+        if takes_numbers and _is_number(answer):
+            runs.append((row, float(answer)))
+            return float(answer)
         # An exit code of 0 would read as a failure.
         if answer is not None and not is_truth(answer):
-            raise InputError(f"run must return True, False or None, not {answer!r}")
-        runs.append((row, None if answer is None else bool(answer)))
-        return _OUTCOMES[runs[-1][1]]
+            raise InputError(
+                f"run must return True, False or None, not {answer!r}; "
+                "a number needs fail_above= or fail_below="
+            )
+        verdict = None if answer is None else bool(answer)
+        runs.append((row, verdict))
+        return _OUTCOMES[verdict]
 
     return test

@@ -41,7 +41,11 @@ def amount_texts(cells: Iterable[Any]) -> list[str]:
 def _word_for(outcome: Any) -> str:
     if is_truth(outcome):
         return "pass" if outcome else "fail"
-    return "" if is_missing(outcome) else amount_text(outcome)
+    if is_missing(outcome):
+        return ""
+    # A threshold may judge an error of 1e-12, so no digit is dropped.
+    is_fraction = isinstance(outcome, float) and not outcome.is_integer()
+    return repr(float(outcome)) if is_fraction else amount_text(outcome)
 
 
 class Source:

@@ -67,8 +67,6 @@ TEST_F(LocateColumns, AnEmptyValueIsBlamedAndReachesTheCommand) {
       EXPECT_EQ(found["extra_runs"] == 0, is_resumed);
     }
   }
-  EXPECT_THAT(folder.run({"locate", "flags-results.csv"}).err,
-              HasSubstr("unset cells in \"Flags\" cannot be blamed"));
   const Json found = json_of({"flags-results.csv", "--no-unset", "--", "sh", "-c",
                               R"([ "$*" != gcc ])", "sh", "{Flags?}", "{CC}"});
   EXPECT_EQ(found["candidates"][0]["values"], empty_with_gcc);
@@ -92,8 +90,6 @@ TEST_F(LocateColumns, SuggestsAndRunsOnlyRealTests) {
                          row / 27, row == 16 || row % 10 == 0 ? outcome : "");
   }
   folder.write("all.csv", table);
-  EXPECT_THAT(folder.run({"locate", "all.csv", "--suggest", "-"}).err,
-              HasSubstr("--untried chooses"));
   const ProgramResult batch = folder.run({"locate", "all.csv", "--untried", "--suggest", "-"});
   std::istringstream lines(batch.out);
   std::size_t count = 0;

@@ -19,7 +19,7 @@ TEST_F(LocateCommand, ThreePairsExplainTheCaseEqually) {
   EXPECT_EQ(found["flaky"],
             Json::parse(R"([{"Arch":"arm","Alloc":"arena","Lto":"off","Libc":"gnu"}])"));
   const std::string text = folder.run({"locate", "results.csv", "--ignore", "Job"}).out;
-  EXPECT_THAT(text, HasSubstr("Ambiguous"));
+  EXPECT_THAT(text, HasSubstr("  Or:      Alloc=pool, "));
   EXPECT_THAT(text, HasSubstr("both passed and failed (results.csv:9, results.csv:10)"));
 }
 
@@ -113,9 +113,22 @@ TEST_F(LocateCommand, TakesTheUsersOwnOutcomeWords) {
   expect_refusal(run_on(table, {"--result", "Exit", "--pass", "0,green", "--fail", "1"}),
                  ":5: \"139\"");
   expect_refusal(run_on(table, {"--pass", "0"}), "need --result");
-  expect_refusal(run_on(table, {"--result", "Exit", "--pass", "0,"}), "a word is empty");
+  expect_refusal(run_on(table, {"--result", "Exit", "--pass", "0,"}), "is empty");
   expect_refusal(run_on(table, {"--result", "Exit", "--pass", "red", "--fail", "RED"}),
                  "both --pass and --fail");
+}
+
+TEST_F(LocateCommand, ANumberOrATimeOutInAFileIsAnOutcome) {
+  const std::string table =
+      "A,B,Latency\nx,u,10 ms\nx,v,12 ms\ny,u,95 ms\ny,v,timeout\nz,u,11 ms\nz,v,\n";
+  const ProgramResult result = run_on(table, {"--result", "Latency", "--fail-above", "50"});
+  EXPECT_THAT(result.out,
+              HasSubstr("A=y\n  Runs:    2 failed, 0 passed\n  Timeout: 1 run timed out\n"
+                        "  Typical: 95 inside, 11 outside\n"))
+      << result;
+  expect_refusal(run_on(table, {"--fail-above", "50"}), "name it with --result");
+  expect_refusal(run_on(table + "z,u,2 s\n", {"--result", "Latency", "--fail-below", "5"}),
+                 "one unit");
 }
 
 TEST_F(LocateCommand, ATableWithoutAHeaderTakesTheModelsNames) {
@@ -190,10 +203,10 @@ TEST_F(LocateCommand, RunsTheCommandAndSavesResultsThatGiveTheSameAnswer) {
 }
 
 TEST_F(LocateCommand, AnInterruptedSearchLosesNothingAndGoesOn) {
-  folder.run(searching({"--save", "whole.csv"}, fails_on_pool_with_musl));
-  RunningProgram running = folder.start(searching(
-      {"--save", "saved.csv"},
-      "if [ -e once ]; then touch waiting; sleep 600; fi; touch once; " + fails_on_pool_with_musl));
+  const std::string script =
+      "if [ -e once ] && mkdir waiting; then sleep 600; fi; touch once; " + fails_on_pool_with_musl;
+  const Words words = searching({"--save", "saved.csv"}, script);
+  RunningProgram running = folder.start(words);
   ASSERT_TRUE(eventually([&] { return folder.has("waiting"); }));
   EXPECT_EQ(rows_in("saved.csv"), 1U);
   EXPECT_THAT(folder.run(searching({"--save", "saved.csv"}, "true")).err,
@@ -203,8 +216,10 @@ TEST_F(LocateCommand, AnInterruptedSearchLosesNothingAndGoesOn) {
   EXPECT_EQ(stopped.exit_code, 130) << stopped;
   EXPECT_EQ(Json::parse(stopped.out)["extra_runs"], 1);
 
-  EXPECT_EQ(folder.run(searching({"--save", "saved.csv"}, fails_on_pool_with_musl)).exit_code, 0);
-  EXPECT_EQ(folder.read("saved.csv"), folder.read("whole.csv"));
+  const Json resumed = Json::parse(folder.run(words).out);
+  const Json whole = Json::parse(folder.run(searching({}, script)).out);
+  EXPECT_EQ(resumed["candidates"], whole["candidates"]);
+  EXPECT_EQ(rows_in("saved.csv"), whole["extra_runs"]);
 }
 
 TEST_F(LocateCommand, ExitCodesAndSignalsBecomeOutcomes) {
@@ -219,18 +234,18 @@ TEST_F(LocateCommand, ExitCodesAndSignalsBecomeOutcomes) {
   }
 }
 
-TEST_F(LocateCommand, ATimeOutIsNoVerdictAndEndsTheWholeGroup) {
+TEST_F(LocateCommand, ATimeOutIsAFailureAndEndsTheWholeGroup) {
   const ProgramResult result =
       folder.run(searching({"--timeout", "2", "--max-runs", "1", "--save", "saved.csv"},
                            "trap '' TERM; sleep 600 & echo $! >child; wait"));
-  EXPECT_THAT(result.err, HasSubstr("no verdict (timed out)"));
-  EXPECT_THAT(folder.read("saved.csv"), ::testing::EndsWith(",skipped\n"));
+  EXPECT_THAT(result.err, HasSubstr("TIMED OUT"));
+  EXPECT_THAT(folder.read("saved.csv"), ::testing::EndsWith(",timed out\n"));
   EXPECT_TRUE(ends("child"));
 }
 
 TEST_F(LocateCommand, AFullDiskLeavesWholeRows) {
   const Words words = searching({"--save", "saved.csv", "-q"}, fails_on_pool_with_musl);
-  const ProgramResult result = folder.run(words, {.file_size_limit = 70});
+  const ProgramResult result = folder.run(words, {.file_size_limit = 220});
   EXPECT_EQ(result.exit_code, 3) << result;
   EXPECT_THAT(folder.read("saved.csv"), ::testing::EndsWith("\n"));
   EXPECT_EQ(rows_in("saved.csv"), 1U);
@@ -245,8 +260,7 @@ TEST_F(LocateCommand, RefusesACommandThatCannotWork) {
   expect_refusal(with({"make test {Arch}"}), "no shell");
   expect_refusal(with({"true"}), "names no parameter");
   expect_refusal(with({"true", "{Arch}", "{Aloc}"}), "did you mean \"Alloc\"");
-  EXPECT_THAT(with({"true", "{Arch}", "{print}", "{}"}).err,
-              HasSubstr("not told the value of \"Alloc\""));
+  EXPECT_THAT(with({"true", "{Arch}", "{}"}).err, HasSubstr("not told the value of \"Alloc\""));
 }
 
 TEST_F(LocateCommand, ANameInTheCommandMatchesInAnyLetterCase) {

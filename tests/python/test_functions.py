@@ -269,6 +269,29 @@ def test_a_saved_search_goes_on_after_an_exception(has_outcomes, tmp_path):
     assert all(run not in whole.runs[:2] for run in resumed.runs)
 
 
+def test_a_number_can_be_the_outcome(tmp_path):
+    def error(row):
+        return 1e-12 if passes(row) else 3e-10
+
+    suite, save = tway.generate(MODEL), tmp_path / "runs.csv"
+    (cause,) = tway.locate(suite, run=error, fail_above=1e-11, save=save).causes
+    assert cause.values == {"os": ["mac"], "n": [2]}
+    assert cause.typical == {"inside": 3e-10, "outside": 1e-12}
+    relaxed = tway.locate(suite, run=error, fail_above=1e-9, save=save)
+    assert not relaxed.causes and not relaxed.runs
+    rows = product(MODEL)
+    (listed,) = tway.locate(rows, result=list(map(error, rows)), fail_above=1e-11).causes
+    assert (listed.values, listed.typical) == (cause.values, cause.typical)
+    with pytest.raises(tway.InputError, match="fail_above="):
+        tway.locate(suite, run=error)
+
+
+@pytest.mark.parametrize("words", [["ok", "error"], ["success", "timeout"]])
+def test_a_parameter_is_not_taken_for_the_outcome(words):
+    rows = list(tway.generate(MODEL | {"upstream": words}))
+    assert tway.locate(rows, run=passes).causes[0].values == {"os": ["mac"], "n": [2]}
+
+
 def greedy(scorer):
     while (row := scorer.best()) is not None:
         scorer.take(row)

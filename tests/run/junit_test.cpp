@@ -105,8 +105,9 @@ TEST_F(LocateCommand, TakesOutcomesFromJunit) {
   for (const ProgramResult& result :
        {folder.run({"locate", "suite.csv", "results.xml"}),
         folder.run({"locate", "-", "suite.csv"}, {.input = folder.read("results.xml")})}) {
-    EXPECT_EQ(result.out,
-              "Rank  Failed  Passed  Score  Combination\n   1       2       0   1.00  Format=xz\n")
+    EXPECT_THAT(
+        result.out,
+        HasSubstr(": Format=xz\n  Runs:    2 failed, 0 passed\n  Output:  checksum differs\n"))
         << result;
     EXPECT_THAT(result.err, HasSubstr("2 failed, 3 passed, 2 gave no evidence"));
   }

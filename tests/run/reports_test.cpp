@@ -140,10 +140,11 @@ TEST(Figures, TheLastNumberOfAnOutputIsNoPartOfAWord) {
   }
   EXPECT_EQ(running::last_number("1,234.5 ops"), 1234.5);
   EXPECT_EQ(running::last_number("error -3"), -3);
-  EXPECT_EQ(running::last_number("done"), std::nullopt);
+  for (const char* unclear : {"done", "3 then 11,5", "5 with gcc 12.2.0", "real 0m1.5s"}) {
+    EXPECT_EQ(running::last_number(unclear), std::nullopt) << unclear;
+  }
   EXPECT_EQ(Threshold{.fail_above = 1}.judge(running::last_number("0 -nan").value_or(0)),
             Outcome::kFail);
-  EXPECT_THROW(running::last_number("3 then 11,5"), InputError);
 }
 
 }  // namespace

@@ -75,16 +75,6 @@ TEST_F(RunCommand, OnlyAShardMayBeEmptyAndItsReportIsAHistory) {
   EXPECT_EQ(folder.run({"prioritize", "s.csv", "--history", "out.xml"}).exit_code, 0);
 }
 
-TEST_F(RunCommand, ShardsThatPassTheBudgetBySwitchingSaySo) {
-  folder.write("s.csv", "A,B\nx,1\nx,2\ny,1\ny,2\n");
-  EXPECT_THAT(
-      folder
-          .run({"prioritize", "s.csv", "--budget", "14", "--switch-cost", "A=10", "--shard", "1/2"})
-          .err,
-      HasSubstr("over the budget: each shard pays for its own switches, so together they "
-                "cost 24, and not 14"));
-}
-
 TEST_F(RunCommand, JsonCountsTheRunsAndASavedFileSparesThem) {
   const Words words = on_flags({"--format", "json", "--save", "saved.csv", "--junit", "out.xml"},
                                fails_on_fast_math);
@@ -97,7 +87,8 @@ TEST_F(RunCommand, JsonCountsTheRunsAndASavedFileSparesThem) {
 
   const ProgramResult again = folder.run(words);
   EXPECT_EQ(again.exit_code, 1);
-  EXPECT_EQ(folder.read("ran"), ran);
+  // Only one failure runs again, to show that it still stands.
+  EXPECT_EQ(std::ranges::count(folder.read("ran"), '\n'), first["runs"].get<int>() + 1);
   first["extra_runs"] = 0;
   first["resumed"] = first["runs"];
   EXPECT_EQ(Json::parse(again.out), first);
@@ -117,20 +108,153 @@ TEST_F(RunCommand, JsonCountsTheRunsAndASavedFileSparesThem) {
 TEST_F(RunCommand, AnIdIsAPlaceholderAndFollowUpsAreThenRealTests) {
   const ProgramResult result = folder.run(
       {"run", "tests.csv", "--limit", "3", "--strategy", "original", "--junit", "out.xml", "--",
-       "sh", "-c", R"(echo "$1" >>ran; [ "$1" != t2 ] && [ "$1" != t4 ])", "sh", "{ID}", "{Nope}"});
+       "sh", "-c", R"(echo "$1" >>ran; [ "$1" != t2 ] && [ "$1" != t4 ])", "sh", "{ID}"});
   EXPECT_EQ(result.exit_code, 1) << result;
-  EXPECT_THAT(result.out, ::testing::StartsWith("Cause 1: Format=xz\n"));
-  EXPECT_THAT(folder.read("ran"), ::testing::MatchesRegex("t1\nt2\nt3\nt4\n(t[56]\n)*"));
-  EXPECT_THAT(result.err, HasSubstr("warning: \"{Nope}\" in the command names no column"));
+  EXPECT_THAT(result.out, ::testing::ContainsRegex("^Cause 1[a-z ()]*: Format=xz\n"));
+  EXPECT_THAT(folder.read("ran"), ::testing::MatchesRegex("t1\nt2\nt3\n(t[2456]\n)+"));
   EXPECT_THAT(folder.run({"locate", "tests.csv", "out.xml"}).err, HasSubstr("1 failed, 2 passed"));
 }
 
-TEST_F(RunCommand, EmptyCellsStayEmptyAndStarsGetAValue) {
-  const ProgramResult result = folder.run({"run", "-", "--strategy", "original", "--", "sh", "-c",
-                                           R"(echo "<$1><$2>" >>ran)", "sh", "{A}", "{B}"},
-                                          {.input = "A,B\nx,u\n,u\nx,*\n"});
-  EXPECT_EQ(result.exit_code, 0) << result;
-  EXPECT_EQ(folder.read("ran"), "<x><u>\n<><u>\n<x><u>\n");
+TEST_F(RunCommand, AStarIsAValueOrAGapAsTheUserSays) {
+  folder.write("s.csv", "A,B\nx,u\n,u\nx,*\n");
+  const Words run = {"run", "s.csv", "--strategy", "original"};
+  const Words command = {"--", "sh", "-c", R"(echo "<$1><$2>" >>ran)", "sh", "{A}", "{B}"};
+  expect_refusal(folder.run(run + command), "s.csv:4: \"B\" has a *");
+  expect_refusal(folder.run(Words{"locate", "s.csv"} + command), "--no-unset");
+  folder.run(run + Words{"--unset", "*"} + command);
+  folder.run(run + Words{"--no-unset"} + command);
+  EXPECT_EQ(folder.read("ran"), "<x><u>\n<><u>\n<x><u>\n<x><u>\n<><u>\n<x><*>\n");
+  EXPECT_EQ(folder.run(run + Words{"--", "true", "{A}"}).exit_code, 0);
+}
+
+TEST_F(RunCommand, ValuesArriveAsWrittenButWithoutANegativesPrefix) {
+  folder.write("m.pict", "N: ~-1, 0\nOS: win10|win11, mac\n");
+  folder.write("s.csv", "N,OS\n~-1,win11\n-1,Mac\n0,win10\n");
+  const Words command = {"--", "sh", "-c", R"(echo "$1 $2" >>ran)", "sh", "{N}", "{OS}"};
+  folder.run(Words{"run", "s.csv", "--model", "m.pict", "--strategy", "original"} + command);
+  EXPECT_EQ(folder.read("ran"), "-1 win11\n-1 Mac\n0 win10\n");
+  folder.run(Words{"run", "m.pict"} + command);
+  EXPECT_THAT(folder.read("ran"), Not(HasSubstr("~")));
+}
+
+TEST_F(RunCommand, BracesAreAColumnOrAScriptsOrRefused) {
+  folder.write("s.csv", "ID,Flags,CC\nt1,,clang\nt2,-g,gcc\n");
+  const Words echo = {"run", "s.csv", "--strategy", "original",
+                      "--",  "sh",    "-c",         R"(IFS=/; echo "$*" >>ran)",
+                      "sh"};
+  folder.run(echo + Words{"{Flags}", "{Flags?}", "-D{Flags?}={CC}", "{id}"});
+  EXPECT_EQ(folder.read("ran"), "/t1\n-g/-g/-D-g=gcc/t2\n");
+
+  const Words both = echo + Words{"{Flags}", "{CC}"};
+  for (const char* text : {"{}", "{print}", "${CC}", "%{http_code}", "HEAD^{tree}", "{{.Id}}",
+                           "{a,b}", "x{3}", "print(f'{size}')", R"({"k": 1})"}) {
+    EXPECT_EQ(folder.run(both + Words{text}).exit_code, 0) << text;
+    EXPECT_THAT(folder.read("ran"), ::testing::EndsWith(std::string(text) + "\n"));
+  }
+  folder.run(both + Words{"\\{Nope}"});
+  EXPECT_THAT(folder.read("ran"), ::testing::EndsWith("gcc/{Nope}\n"));
+  for (const char* slip : {"{Nope}", "--db={database?}", "echo {Nope}", "echo {flag}"}) {
+    expect_refusal(folder.run(both + Words{slip}), "is none of");
+  }
+  expect_refusal(folder.run(echo + Words{"{Flags}", "echo {compiler}"}), "{compiler}");
+  expect_refusal(folder.run(echo + Words{"{Flags}", "${CC}"}), "a shell's variable");
+}
+
+TEST_F(RunCommand, RunningNothingIsNoPass) {
+  folder.write("m.pict", "A: x, y\nB: u, v\nIF [A] = \"y\" THEN [B] = \"u\";\n");
+  folder.write("s.csv", "A,B\ny,v\n");
+  for (const Words& start : {Words{"run"}, {"run", "--shard", "2/2"}, {"locate"}}) {
+    const ProgramResult result =
+        folder.run(start + Words{"s.csv", "--model", "m.pict", "--", "true", "{A}", "{B}"});
+    EXPECT_EQ(result.exit_code, 2) << result;
+  }
+}
+
+TEST_F(RunCommand, ASavedFileNeverSpeaksForAChangedTest) {
+  folder.write("test.sh", ". ./subject");
+  const Words command = {"--", "sh", "test.sh", "{Format}", "{Level}"};
+  const auto run = [&](const char* name, const Words& options = {}) {
+    return folder.run(Words{"run", "tests.csv", "--save", name} + options + command);
+  };
+  folder.write("subject", "true");
+  EXPECT_EQ(run("green.csv").exit_code, 0);
+  EXPECT_EQ(run("begun.csv", {"--limit", "2"}).exit_code, 0);
+  const std::string green = folder.read("green.csv");
+
+  folder.write("subject", "[ $1 != xz ]");
+  expect_refusal(run("green.csv"), "holds a finished run");
+  EXPECT_EQ(folder.read("green.csv"), green);
+  EXPECT_EQ(run("red.csv").exit_code, 1);
+  EXPECT_EQ(run("red.csv").exit_code, 1);
+  folder.write("subject", "true");
+  expect_refusal(run("red.csv"), "no longer fails");
+
+  expect_refusal(
+      folder.run(Words{"run", "tests.csv", "--save", "begun.csv"} + command + Words{"-v"}),
+      "another command");
+  folder.write("test.sh", "false");
+  expect_refusal(run("begun.csv"), "script has changed");
+}
+
+TEST_F(RunCommand, ATimeOutIsAFailureUntilThereIsMoreTime) {
+  folder.write("s.csv", "A\nx\ny\n");
+  const auto run = [&](const char* seconds) {
+    return folder.run({"run", "s.csv", "--timeout", seconds, "--max-runs", "0", "--save",
+                       "saved.csv", "--junit", "out.xml", "--", "sh", "-c",
+                       "[ $0 = x ] || [ -e quick ] || sleep 600", "{A}"});
+  };
+  // The row that passes is saved first, so that a busy machine cannot make it time out.
+  folder.write("saved.csv", "A,seconds (tway v1),result (tway v1)\nx,0.001,pass\n");
+  const ProgramResult hung = run("0.05");
+  EXPECT_EQ(hung.exit_code, 1);
+  EXPECT_THAT(hung.out,
+              ::testing::AllOf(HasSubstr(": A=y\n"), HasSubstr("Timeout: 1 run timed out"),
+                               HasSubstr("1 failed (1 timed out), 1 passed")));
+  EXPECT_EQ(json_of({"saved.csv"})["causes"][0]["timed_out"], 1);
+  EXPECT_THAT(folder.read("out.xml"), HasSubstr("<failure message=\"timed out\""));
+  folder.write("quick", "");
+  EXPECT_EQ(run("600").exit_code, 0);
+}
+
+TEST_F(RunCommand, ANumberIsTheOutcomeAndAnotherThresholdNeedsNoFirstRun) {
+  const std::string script =
+      "echo 2 warm-ups; case $1$3 in -O0gcc) echo 90.5 ms ;; -O1*) echo 40 ms ;; *) echo 10 ms ;; "
+      "esac";
+  const auto run = [&](const char* option, const char* limit) {
+    return folder.run(on_flags({option, limit, "--save", "saved.csv", "--format", "json"}, script));
+  };
+  const Json slow = Json::parse(run("--fail-above", "50").out)["causes"];
+  ASSERT_EQ(slow.size(), 1U) << slow;
+  EXPECT_EQ(slow[0]["text"], "Opt=-O0, CC=gcc");
+  EXPECT_EQ(slow[0]["typical"], Json({{"inside", 90.5}, {"outside", 10}}));
+  EXPECT_THAT(folder.run({"locate", "saved.csv"}).out,
+              HasSubstr("Typical: 90.5 inside, 10 outside"));
+  EXPECT_EQ(json_of({"saved.csv", "--fail-above", "100"})["causes"].size(), 0U);
+  EXPECT_EQ(run("--fail-above", "100").exit_code, 0);
+
+  const ProgramResult stricter = run("--fail-above", "20");
+  EXPECT_THAT(stricter.err, Not(HasSubstr("/8]")));
+  const auto blames_o1 = [](const Json& cause) { return cause["text"] == "Opt=-O1"; };
+  EXPECT_TRUE(std::ranges::any_of(Json::parse(stricter.out)["causes"], blames_o1)) << stricter;
+  EXPECT_EQ(run("--fail-below", "-1e3").exit_code, 0);
+}
+
+TEST_F(RunCommand, AThresholdNeedsANumberAndAnExitCodeStillCounts) {
+  expect_refusal(folder.run(on_flags({"--fail-above", "5"}, "echo done")), "no number");
+  expect_refusal(folder.run(on_flags({"--fail-above", "5ms"}, "echo 1")), "no unit");
+  for (const char* script : {"echo 1; exit 1", "echo nan"}) {
+    EXPECT_EQ(folder.run(on_flags({"--fail-above", "5"}, script)).exit_code, 1) << script;
+  }
+}
+
+TEST_F(RunCommand, LocateRunsASuiteWithoutOutcomesAndFindsTheSameCauses) {
+  const Words rest = {"tests.csv", "--ignore", "ID",
+                      "--format",  "json",     "--",
+                      "sh",        "-c",       "[ $0 = tar ] || [ $1 = fast ]",
+                      "{Format}",  "{Level}"};
+  const Json ran = Json::parse(folder.run(Words{"run", "--strategy", "original"} + rest).out);
+  EXPECT_EQ(ran["causes"][0]["text"], "Level=best, Format is not tar");
+  EXPECT_EQ(Json::parse(folder.run(Words{"locate"} + rest).out)["causes"], ran["causes"]);
 }
 
 TEST_F(RunCommand, ShardsTogetherRunEachRowOnce) {
@@ -153,10 +277,6 @@ TEST_F(RunCommand, OnlyPassesAndSomeSkipsExitWithZero) {
   EXPECT_THAT(broken.out,
               ::testing::AllOf(HasSubstr("no licence"), HasSubstr("Check the test itself"),
                                HasSubstr("8 rows: 8 failed")));
-  const ProgramResult hung =
-      folder.run(on_flags({"--timeout", "0.05", "--limit", "1"}, "sleep 600"));
-  EXPECT_EQ(hung.exit_code, 1);
-  EXPECT_THAT(hung.out, HasSubstr("Timed out: 1 run"));
 }
 
 TEST_F(RunCommand, AnInterruptEndsEveryJobAndSavesNoFailure) {

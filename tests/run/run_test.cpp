@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "locate/fixtures.hpp"
+#include "run/results/failure_line.hpp"
 #include "support/program.hpp"
 #include "tway/errors.hpp"
 #include "tway/generate.hpp"
@@ -44,7 +45,7 @@ TEST(RunModel, OneBugIsOneCause) {
       {{"11---", "21---", "31---", "41---"}, "Math=fast, Opt is not -O0"},
       {{"2-1--", "3-1--"}, "CC=clang, Opt is -O2 or -O3"},
       {{"2---0", "3---0", "4---0"}, "Lto=on, Opt is neither -O0 nor -O1"},
-      {{"0--0-", "0--1-", "1--0-", "1--1-"}, "Opt is -O0 or -O1, Bits is not 64"}};
+      {{"0--0-", "0--1-", "1--0-", "1--1-"}, "Opt is -O0 or -O1, Bits <= 32"}};
   for (const auto& [culprits, text] : bugs) {
     for (std::uint64_t seed = 0; seed < 4; ++seed) {
       const RunReport report =
@@ -106,7 +107,7 @@ TEST(RunModel, StoppedAtAnyRunItGoesOnToTheSameEnd) {
     };
     step =
         run_model(model, 2, once, {.save = folder.path("saved.csv")}, {.stop = stop.get_token()});
-    ASSERT_EQ(step.runs.size(), runs);
+    ASSERT_EQ(step.runs.size(), std::min(runs, whole.runs.size()));
   } while (step.end == SearchEnd::kInterrupted);
   EXPECT_EQ(run_text(step), run_text(whole));
 }
@@ -124,6 +125,22 @@ TEST(RunModel, AnErrorInOneJobStopsTheOthers) {
   EXPECT_EQ(started, 2);
 }
 
+TEST(RunCommandOutput, TheStartAndTheEndOfMuchAreKept) {
+  const Table table = parse_table("CC\nclang\n", "suite.csv");
+  const std::string script =
+      R"(echo "$0"; seq 100000; printf '\033[1;31merror:\033[m \001\377\r\nbye'; exit 3)";
+  const RunReport report = run_command(table, make_suite(table), std::vector<RowIndex>{0},
+                                       {{"sh", "-c", script, "{CC}"}});
+  const TestRun& run = report.runs.at(0).run;
+  EXPECT_EQ(run.reason, "exit code 3");
+  EXPECT_THAT(run.output,
+              ::testing::AllOf(::testing::StartsWith("clang\n1\n"), ::testing::EndsWith("bye")));
+  EXPECT_LT(run.output.size(), 40'000U);
+  EXPECT_THAT(running::failure_line(run), ::testing::StartsWith("error: \\u0001"));
+  EXPECT_EQ(running::failure_line({.output = "one\ntwo\n\n"}), "two");
+  EXPECT_EQ(running::failure_line({.reason = "signal 11"}), "signal 11");
+}
+
 TEST(RunSuite, RefusesWhatDoesNotFit) {
   const Suite suite{{{"A", {"x", "y"}}}, {{2}, {0, 1}}};
   const RunRow test = runs_failing_on({});
@@ -135,7 +152,10 @@ TEST(RunSuite, RefusesWhatDoesNotFit) {
   EXPECT_THROW(run_suite({suite.parameters, {{2}, {2, 0}}}, order, test), InputError);
   EXPECT_THROW(run_suite(suite, order, {}), InputError);
   EXPECT_THROW(run_suite(suite, order, test, {.jobs = 0}), InputError);
-  EXPECT_THROW(run_suite(suite, order, test, {.names = {"one"}}), InputError);
+  EXPECT_THROW(run_suite(suite, order, test, {.threshold = {1, 2}}), InputError);
+  const Table table = parse_table("A\nx\ny\n", "suite.csv");
+  EXPECT_THROW(run_command(table, suite, order, {}), InputError);
+  EXPECT_THROW(run_command(table, suite, order, {{"true", "{A}"}, -1.0}), InputError);
   EXPECT_THROW(run_text({}), InputError);
   for (const Cause& cause : {Cause{}, Cause{.values = {{2}}}}) {
     EXPECT_THROW(excluding_rule(cause, suite.parameters), InputError);

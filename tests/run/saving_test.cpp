@@ -6,60 +6,98 @@
 #include <cstdlib>
 
 #include "locate/command_fixture.hpp"
-#include "tway/test_command.hpp"
+#include "run/results/saved_runs.hpp"
 
 namespace tway::testing {
 namespace {
 
+using ::testing::StartsWith;
+
+constexpr const char* kScript =
+    R"(case "$1-$2" in say*-sans) exit 1 ;; Gr*-mono) exit 125 ;; esac)";
+constexpr const char* kCause = "Cause 1: Title=\"say \\\"hi\\\"\", Font=sans\n";
+
 class LocateSaving : public LocateCommand {
  protected:
   /// The search that release 15e653a ran to make whole.csv, and for three runs to make begun.csv.
+  /// Release e9fded7 wrote the same bytes.
   ProgramResult go_on_from(const std::string& saved) {
     folder.write("saved.csv", saved);
-    return folder.run({"locate", "results.csv", "--save", "saved.csv", "--", "sh", "-c",
-                       R"(case "$1-$2" in say*-sans) exit 1 ;; Gr*-mono) exit 125 ;; esac)", "sh",
-                       "{Title}", "{Font}", "{Size}", "{Paper}"});
+    return folder.run({"locate", "results.csv", "--save", "saved.csv", "--", "sh", "-c", kScript,
+                       "sh", "{Title}", "{Font}", "{Size}", "{Paper}"});
   }
 };
 
 TEST_F(LocateSaving, AFileOfTheFirstReleaseOpensWholeAndGoesOn) {
   use_case("saved-by-15e653a");
-  const ProgramResult result = go_on_from(folder.read("begun.csv"));
-  EXPECT_THAT(result.err, HasSubstr("going on from 3 runs")) << result;
-  EXPECT_THAT(result.out, ::testing::EndsWith(R"(Title="say \"hi\"", Font=sans)"
-                                              "\n"));
-  EXPECT_EQ(folder.read("saved.csv"), folder.read("whole.csv"));
-  EXPECT_THAT(go_on_from(folder.read("whole.csv")).err, HasSubstr(" 0 of them run now"));
+  for (const char* name : {"begun.csv", "whole.csv"}) {
+    const ProgramResult result = go_on_from(folder.read(name));
+    EXPECT_THAT(result.err, HasSubstr(fmt::format("going on from {} runs", rows_in(name))))
+        << result;
+    EXPECT_THAT(result.out, StartsWith(kCause));
+    EXPECT_THAT(folder.read("saved.csv"), StartsWith(folder.read(name)));
+    EXPECT_THAT(go_on_from(folder.read("saved.csv")).err, HasSubstr(" 0 of them run now"));
+  }
+}
+
+TEST_F(LocateSaving, ARunOfTheSecondReleaseOpensWholeAndGoesOn) {
+  use_case("saved-by-e9fded7");
+  for (const std::string name : {"begun.csv", "whole.csv"}) {
+    const std::string before = folder.read(name);
+    const std::size_t rows = rows_in(name);
+    const ProgramResult result =
+        folder.run({"run", "suite.csv", "--strategy", "original", "--save", name, "--", "sh", "-c",
+                    kScript, "sh", "{Title}", "{Font}", "{Size}"});
+    EXPECT_THAT(result.err, HasSubstr(fmt::format("going on from {} runs", rows))) << result;
+    EXPECT_THAT(result.err, Not(HasSubstr("[4/9]")));
+    EXPECT_THAT(result.out, StartsWith(kCause));
+    EXPECT_THAT(result.out, HasSubstr("Output:  -error: no glyph, sorry\n"));
+    EXPECT_THAT(folder.read(name), StartsWith(before));
+    EXPECT_EQ(json_of({name})["causes"][0]["values"]["Font"], Json({"sans"}));
+  }
+}
+
+TEST_F(LocateSaving, LocateGoesOnWithTheSearchOfARun) {
+  use_case("saved-by-e9fded7");
+  const Words command = {"--", "sh", "-c", kScript, "sh", "{Title}", "{Font}", "{Size}"};
+  folder.run(Words{"run", "suite.csv", "--max-runs", "0", "--save", "saved.csv"} + command);
+  const Json found = json_of(Words{"saved.csv", "--save", "saved.csv"} + command);
+  EXPECT_GT(found["extra_runs"], 0);
+  EXPECT_EQ(rows_in("saved.csv"), 9 + found["extra_runs"].get<std::size_t>());
 }
 
 TEST_F(LocateSaving, AFileTornAtAnyByteKeepsItsWholeRows) {
   const std::vector<Parameter> parameters = {{"A", {"x,\n\"y\"", "Größe"}}, {"B", {"pass", ""}}};
   const std::string path = folder.path("saved.csv");
   const std::vector<std::vector<Value>> rows = {{0, 0}, {1, 1}};
-  const auto save_from = [&](std::size_t first) {
-    SavedRuns saved(path, parameters);
-    for (std::size_t at = first; at < rows.size(); ++at) saved.add(rows[at], {Outcome::kFail});
+  const auto save_the_rest = [&] {
+    running::SavedRuns saved(path, parameters, {});
+    const std::size_t kept = saved.read().size();
+    for (std::size_t at = kept; at < rows.size(); ++at) {
+      saved.add({.run = {.row = rows[at], .run = {Outcome::kFail}}});
+    }
+    return kept;
   };
-  save_from(0);
+  save_the_rest();
   const std::string whole = folder.read("saved.csv");
   for (std::size_t size = 0; size <= whole.size(); ++size) {
     const std::string kept = whole.substr(0, size);
     folder.write("saved.csv", kept);
     const std::size_t whole_rows =
         (size >= whole.find("fail") + 4 ? 1 : 0) + (size >= whole.rfind("fail") + 4 ? 1 : 0);
-    const std::optional<Table> table = read_saved_runs(path);
-    ASSERT_EQ(table ? table->size() : 0, whole_rows) << kept;
-    save_from(whole_rows);
+    ASSERT_EQ(save_the_rest(), whole_rows) << kept;
     ASSERT_EQ(folder.read("saved.csv"), whole) << kept;
   }
 }
 
 TEST_F(LocateSaving, GoesOnAfterATornLineButKeepsAwayFromOtherFiles) {
   use_case("saved-by-15e653a");
+  go_on_from(folder.read("begun.csv"));
+  const std::string finished = folder.read("saved.csv");
   for (const std::string& torn : {std::string("\"say \"\"h"), std::string(9, '\0')}) {
     EXPECT_THAT(go_on_from(folder.read("begun.csv") + torn).err,
                 HasSubstr("saved.csv:5: this last line was cut short"));
-    EXPECT_EQ(folder.read("saved.csv"), folder.read("whole.csv"));
+    EXPECT_EQ(folder.read("saved.csv"), finished);
   }
   std::string stray_quote = folder.read("whole.csv");
   stray_quote.insert(stray_quote.find('\n') + 1, "\"");

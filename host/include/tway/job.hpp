@@ -38,7 +38,8 @@ using OwnOrder = std::function<std::vector<RowIndex>(Scoring)>;
 /// Columns' names with their cells.
 using NamedRow = std::vector<std::pair<std::string, std::string>>;
 /// Tests a row. A row of the suite comes with all its columns, and a new one with the parameters.
-using OwnTest = std::function<Outcome(NamedRow)>;
+/// A number is for a threshold to judge.
+using OwnTest = std::function<std::variant<Outcome, double>(NamedRow)>;
 
 /// An option's value: text as it would be typed, or what a program has in memory instead of a file.
 /// Numbers are positions of rows, or of one column, from 0.

@@ -72,10 +72,10 @@ struct NamedResults {
   /// The rows from the first table that have not run: their outcome is empty or such as "pending",
   /// or the reports lack them.
   std::vector<RowIndex> untried{};
+  /// Numbers decided the outcomes.
+  bool has_threshold = false;
   /// Neither a model nor the caller named the parameters, so some may be effects.
   bool may_hold_effects = false;
-
-  void append(const Results& follow_ups);
 };
 
 /// The rows of all tables, in order. If there are `tests`, the first table is a suite that takes
@@ -84,7 +84,7 @@ NamedResults read_results(std::span<const Table> tables, std::span<const TestCas
                           const ResultsOptions& options = {}, const Context& context = {});
 
 /// For a table that may be a suite yet to run: whether `options` name its outcomes, or a column
-/// that is no parameter has both the name and the words of one.
+/// that is no parameter has words such as pass and fail.
 bool has_outcomes(const Table& table, const ResultsOptions& options = {});
 
 struct PastRunsOptions {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
@@ -11,12 +10,23 @@
 
 #include "tway/causes.hpp"
 #include "tway/context.hpp"
-#include "tway/generate.hpp"
 #include "tway/results.hpp"
-#include "tway/test_command.hpp"
 
 /// From a suite or a model to the causes of its failures.
 namespace tway {
+
+struct TestRun {
+  Outcome outcome = Outcome::kNoVerdict;
+  /// Such as "exit code 1" or "timed out".
+  std::string reason{};
+  /// A time-out is a failure.
+  bool timed_out = false;
+  double seconds = 0;
+  /// What it printed: of much, the start and the end.
+  std::string output{};
+  /// What a threshold judges, if the run passed otherwise. By default the last one in `output`.
+  std::optional<double> number{};
+};
 
 /// Tests a row, which is encoded as the model is, if there is one. `test` is its position in the
 /// suite, unless it was invented as a follow-up. With several jobs, several threads call it at
@@ -26,17 +36,14 @@ using RunRow = std::function<TestRun(std::span<const Value> row, std::optional<R
 
 struct RowRun {
   std::vector<Value> row{};
-  /// From RunOptions::names; perhaps empty.
+  /// The test's ID, if it has one.
   std::string name{};
-  /// The output is kept only of runs that did not pass; after a thousand, only its telling line.
+  /// The output is kept only of runs that did not pass; after a thousand, only one line of it.
   TestRun run{};
   bool is_follow_up = false;
   /// It comes from the saved file.
   bool is_resumed = false;
 };
-
-/// Its name, or else its values.
-std::string label_of(const RowRun& run, const std::vector<Parameter>& parameters);
 
 inline constexpr int kMaxJobs = 1024;
 
@@ -46,14 +53,12 @@ struct RunOptions {
   /// How many of the suite's rows run at once. Follow-up rows depend on each other, and run in
   /// turn.
   int jobs = 1;
-  /// A file to add each outcome to, and to go on from.
+  /// A file to add each outcome to, and to go on from. One that would make a run pass without
+  /// running anything is an InputError, unless its numbers meet another threshold.
   std::string save{};
-  /// Empty, or one for each row of the suite.
-  std::vector<std::string> names{};
-  /// Columns whose unset cells stay so, since the test would not use a value.
-  std::vector<Column> keep_unset{};
   /// Choose follow-up rows only among the suite's other rows.
   bool untried = false;
+  Threshold threshold{};
   /// Called on the caller's thread as each run ends. `done` and `total` count the chosen rows.
   std::function<void(const RowRun&, std::size_t done, std::size_t total)> on_run{};
 };
@@ -69,7 +74,9 @@ struct RunReport {
   SearchEnd end = SearchEnd::kSettled;
 
   [[nodiscard]] std::size_t count(Outcome outcome) const;
-  /// No run failed or timed out, none is missing, and not all were skipped.
+  /// The follow-up rows that ran in this call.
+  [[nodiscard]] std::size_t extra_runs() const;
+  /// No run failed, none is missing, and not all were skipped.
   [[nodiscard]] bool succeeded() const;
 };
 
@@ -78,28 +85,22 @@ struct RunReport {
 RunReport run_suite(const Suite& suite, std::span<const RowIndex> order, const RunRow& run_row,
                     const RunOptions& options = {}, const Context& context = {});
 
+struct CommandOptions {
+  /// A program and its arguments, which run with no shell and no input. `{Name}` stands for that
+  /// column's value, and so does `{Name?}`, which leaves its whole word out where the value is
+  /// empty. Exit code 0 is a pass, 125 is no verdict, and anything else is a failure.
+  std::vector<std::string> words{};
+  std::optional<double> timeout_seconds{};
+};
+
 /// The same with a command, which may name any column of the suite's table. If it names one that is
 /// no parameter, follow-up rows are real tests. Those columns, or an ID column, give the names.
 RunReport run_command(const Table& table, const Suite& suite, std::span<const RowIndex> order,
-                      CommandOptions command, RunOptions options = {}, const Context& context = {});
+                      const CommandOptions& command, const RunOptions& options = {},
+                      const Context& context = {});
 
-/// Whether a path names a model or a shape rather than a suite, by its extension or its text. A
-/// pipe is left unread, and taken for a suite.
-bool is_model_file(const std::string& path, const std::string& encoding = {});
-
-struct SuiteToRun {
-  Table table;
-  Suite suite;
-  /// Otherwise a workflow's included jobs have added values, so the suite must run without the
-  /// model. A setting that a job lacks is empty.
-  bool fits_model = true;
-};
-
-/// A covering array which extends the model's own test set.
-SuiteToRun generate_to_run(const Model& model, GenerateOptions options,
-                           const Context& context = {});
-
-/// Generates such a suite from `options.locate.seed`, orders it, and runs all of it.
+/// Generates a suite of that strength, or the model's, from `options.locate.seed`, orders it, and
+/// runs all of it.
 RunReport run_model(const Model& model, std::optional<int> strength, const RunRow& run_row,
                     RunOptions options = {}, const Context& context = {});
 
@@ -110,7 +111,7 @@ std::optional<Column> find_id_column(const Table& table);
 /// Each cause with a line of output and a rule that excludes it, what else failed, and the counts.
 std::string run_text(const RunReport& report, const RunOptions& options = {},
                      const Context& context = {});
-/// That of diagnosis_json, with the causes and the counts added.
+/// That of diagnosis_json, with the counts added.
 std::string run_json(const RunReport& report, const RunOptions& options = {});
 /// JUnit XML with a test for each chosen row, and its values as properties.
 std::string run_junit(const RunReport& report);

@@ -28,5 +28,4 @@
 #include "tway/simulate.hpp"
 #include "tway/suite.hpp"
 #include "tway/table.hpp"
-#include "tway/test_command.hpp"
 #include "tway/text.hpp"

@@ -20,6 +20,7 @@ void check_diagnosis(const Diagnosis& diagnosis, const NamedResults& named) {
   const auto require = [](bool fits) {
     if (!fits) throw InputError("the diagnosis is not one of these results");
   };
+  require(named.details.size() <= rows.size());
   for (const auto* list : {&diagnosis.candidates, &diagnosis.leads}) {
     for (const Candidate& candidate : *list) {
       check_cells(candidate.values, named.parameters);

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "locate/causes/diagnose.hpp"
 #include "locate/evidence/checks.hpp"
+#include "locate/results/cause_runs.hpp"
 #include "locate/results/check_diagnosis.hpp"
 #include "tway/causes.hpp"
 #include "tway/results.hpp"
@@ -176,7 +177,8 @@ std::string diagnosis_text(const Diagnosis& diagnosis, const NamedResults& named
   if (diagnosis.candidates.empty()) {
     out = reason_for_no_candidate(diagnosis, options) + "\n";
   } else if (options.score == Score::kExplain) {
-    out = causes_text(diagnosis, named.parameters, options.model) +
+    out = causes_text(diagnosis, named.parameters, options.model,
+                      locating::cause_details(diagnosis, named)) +
           remarks_on_causes(diagnosis, named, options) + remark_on_effects(diagnosis, named);
     if (out.ends_with("\n\n")) out.pop_back();
   } else {

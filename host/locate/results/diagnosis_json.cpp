@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "locate/causes/diagnose.hpp"
+#include "locate/results/cause_runs.hpp"
 #include "locate/results/check_diagnosis.hpp"
 #include "tway/causes.hpp"
 
@@ -57,6 +58,12 @@ Json causes_json(const Diagnosis& diagnosis, const NamedResults& named, const Mo
     Json& entry = list.emplace_back(cause_json(cause, named.parameters));
     entry["confirmed"] = cause.confirmed;
     entry["rule"] = excluding_rule(cause, named.parameters, model);
+    const locating::CauseRuns runs = locating::runs_of(cause, diagnosis, named);
+    entry["output"] = runs.output;
+    entry["timed_out"] = runs.timed_out;
+    if (runs.inside && runs.outside) {
+      entry["typical"] = {{"inside", *runs.inside}, {"outside", *runs.outside}};
+    }
     entry["rivals"] = Json::array();
     for (const Cause& rival : cause.rivals) {
       entry["rivals"].push_back(cause_json(rival, named.parameters));

@@ -62,6 +62,21 @@ void check_threshold(const Threshold& threshold) {
                                base::option("fail_below"), base::option("fail_above")));
 }
 
+std::string limit_text(const Threshold& threshold) {
+  const auto [above, below] = threshold;
+  return fmt::format("{}{}{}", below ? fmt::format("at least {}", *below) : "",
+                     above && below ? "; " : "", above ? fmt::format("at most {}", *above) : "");
+}
+
+Threshold read_limit(std::string_view text) {
+  Threshold threshold;
+  for (const std::string_view part : text::split(text, ';')) {
+    (part.starts_with("at least") ? threshold.fail_below : threshold.fail_above) =
+        last_number(part);
+  }
+  return threshold;
+}
+
 std::optional<double> last_number(std::string_view output) {
   constexpr std::string_view kBreaks = "\t\n=:;/|\"()[]{}<>~";
   std::string words(output);
@@ -74,11 +89,8 @@ std::optional<double> last_number(std::string_view output) {
   const std::vector<std::string_view> all = text::split(words, ' ');
   const auto last = std::find_if(all.rbegin(), all.rend(), starts_as_number);
   if (last == all.rend()) return std::nullopt;
-  if (const auto figure = read_figure(*last, '.')) return figure->number;
-  throw InputError(
-      fmt::format("the command's last number, {}, has no clear reading; print the figure last and "
-                  "on its own, with a decimal point",
-                  text::quote(*last)));
+  const auto figure = read_figure(*last, '.');
+  return figure ? std::optional(figure->number) : std::nullopt;
 }
 
 std::vector<std::optional<double>> read_numbers(const Table& table, Column column) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,7 +14,11 @@ namespace tway::running {
 /// Throws InputError if no number could pass.
 void check_threshold(const Threshold& threshold);
 
-/// The last number in a command's output. Throws InputError if that has no clear reading.
+/// What passes, such as "at most 50". Empty if no threshold is set.
+std::string limit_text(const Threshold& threshold);
+Threshold read_limit(std::string_view text);
+
+/// The last number in a command's output, unless that has no clear reading, as 1.2.3 has none.
 std::optional<double> last_number(std::string_view output);
 
 /// For each cell, its number if it starts with one. Throws InputError if the cells differ in their

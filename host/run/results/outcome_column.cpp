@@ -115,14 +115,20 @@ OutcomeColumn read_outcome_column(const Table& table, const OutcomeChoice& choic
     named =
         is_first && !saved ? table.require_column(choice.column) : table.find_column(choice.column);
   }
+  // A saved file may have been judged by several thresholds in turn, and the last one holds.
+  Threshold threshold = choice.threshold;
+  for (const std::string& limit : saved_cells(table, kSavedLimit)) {
+    if (!choice.threshold.is_set() && !limit.empty()) threshold = read_limit(limit);
+  }
   const auto numbers = numbers_of(table, named, choice.threshold, is_first);
   const OwnWords words = named && !saved ? own_words(choice) : OwnWords();
   OutcomeColumn read{saved ? *saved : named ? *named : find_outcome_column(table, not_outcomes)};
+  read.has_threshold = threshold.is_set();
   const std::vector<std::string> cells = table.column(read.column);
-  const std::vector<std::string> messages = saved_messages(table);
+  const std::vector<std::string> messages = saved_cells(table, kSavedLine);
   for (std::size_t row = 0; row < cells.size(); ++row) {
     std::optional<Outcome> verdict = suite::parse_verdict(cells[row]);
-    if (numbers[row] && choice.threshold.is_set()) verdict = choice.threshold.judge(*numbers[row]);
+    if (numbers[row] && threshold.is_set()) verdict = threshold.judge(*numbers[row]);
     if (const auto own = words.find(text::name_key(cells[row])); own != words.end()) {
       verdict = own->second;
     }

@@ -14,6 +14,7 @@ struct OutcomeColumn {
   std::vector<NamedResults::Detail> details{};
   /// The rows that have not run yet, unlike those that were skipped or cancelled.
   std::vector<RowIndex> untried{};
+  bool has_threshold = false;
 };
 
 /// The column that `choice` names, and otherwise the one with outcome words, which is none of

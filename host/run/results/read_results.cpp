@@ -129,6 +129,7 @@ class ResultsReader {
     for (const auto* names : {&choice.model_names, &choice.columns, &choice.ignore}) {
       not_outcomes_.insert(not_outcomes_.end(), names->begin(), names->end());
     }
+    named_.has_threshold = options.outcome.threshold.is_set();
     if (options.model == nullptr) return;
     model::check_model(*options.model);
     named_.parameters = options.model->suite_parameters();
@@ -137,7 +138,7 @@ class ResultsReader {
   }
 
   void add_table(const Table& table) {
-    auto [column, outcomes, details, untried] =
+    auto [column, outcomes, details, untried, has_threshold] =
         running::read_outcome_column(table, options_.outcome, is_first(), not_outcomes_);
     Suite suite = encode(table, column, "the outcome");
     if (is_first()) {
@@ -147,6 +148,7 @@ class ResultsReader {
     for (RowIndex row = 0; row < table.size(); ++row) {
       named_.origins.push_back({named_.sources.size(), table.line(row), row});
     }
+    named_.has_threshold = named_.has_threshold || has_threshold;
     std::ranges::move(details, std::back_inserter(named_.details));
     append(std::move(suite), std::move(outcomes));
   }
@@ -224,27 +226,7 @@ class ResultsReader {
       throw InputError(fmt::format("{}: the column {} cannot be both a parameter and {}",
                                    table.source(), text::quote(table.names()[*other]), use));
     }
-    Suite suite = make_suite(table, columns, choice, context_);
-    if (options_.model == nullptr && is_first()) warn_of_unset_cells(suite);
-    return suite;
-  }
-
-  /// A flag that was left out is as often to blame as one that was given.
-  void warn_of_unset_cells(const Suite& suite) const {
-    std::vector<bool> has_unset(suite.rows.width());
-    for (std::size_t at = 0; at < suite.rows.cells.size(); ++at) {
-      if (suite.rows.cells[at] == kUnset) has_unset[at % has_unset.size()] = true;
-    }
-    std::vector<std::string> names;
-    for (Column column = 0; column < has_unset.size(); ++column) {
-      if (has_unset[column] && suite.rows.value_counts[column] > 0)
-        names.push_back(suite.parameters[column].name);
-    }
-    if (names.empty()) return;
-    context_.note(fmt::format(
-        "warning: {}: unset cells in {} cannot be blamed; if they are a value, such as a "
-        "flag that is left out, give {} or a model",
-        suite.source, text::quote_list(names), base::option("no_unset")));
+    return make_suite(table, columns, choice, context_);
   }
 
   void append(Suite suite, std::vector<Outcome> outcomes) {
@@ -287,14 +269,6 @@ class ResultsReader {
 
 }  // namespace
 
-void NamedResults::append(const Results& follow_ups) {
-  if (follow_ups.rows.value_counts != results.rows.value_counts) {
-    throw InputError("the follow-up rows are not encoded as the results are");
-  }
-  results.rows.push_back(follow_ups.rows.cells);
-  std::ranges::copy(follow_ups.outcomes, std::back_inserter(results.outcomes));
-}
-
 ResultsFile read_results_file(const std::string& path, const ReadOptions& options,
                               const Context& context) {
   if (is_junit_file(path)) return read_junit(path, context);
@@ -311,14 +285,19 @@ bool has_outcomes(const Table& table, const ResultsOptions& options) {
   for (Column column = 0; column < table.width(); ++column) {
     const std::string& name = table.names()[column];
     const auto is_it = [&](const auto& other) { return text::same_name(other, name); };
-    if (!suite::names_an_outcome(name) || std::ranges::any_of(options.columns.columns, is_it) ||
+    if (std::ranges::any_of(options.columns.columns, is_it) ||
         std::ranges::any_of(options.columns.ignore, is_it) ||
         (options.model != nullptr && model::find_parameter(*options.model, name))) {
       continue;
     }
     for (const std::string& cell : table.column(column)) {
-      if (suite::parse_verdict(cell).value_or(Outcome::kNoVerdict) != Outcome::kNoVerdict)
+      const std::string word = text::name_key(cell);
+      // Parameters have values such as ok and error, but hardly these.
+      const bool is_plain = word.starts_with("pass") || word.starts_with("fail") || word == "ko";
+      if (suite::parse_verdict(cell).value_or(Outcome::kNoVerdict) != Outcome::kNoVerdict &&
+          (is_plain || suite::names_an_outcome(name))) {
         return true;
+      }
     }
   }
   return false;

@@ -3,23 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
-#include "base/append_file.hpp"
 #include "base/files.hpp"
 #include "base/messages.hpp"
 #include "base/text.hpp"
 #include "formats/tables/write_table.hpp"
-#include "locate/evidence/checks.hpp"
+#include "model/names.hpp"
+#include "run/results/failure_line.hpp"
+#include "run/results/figures.hpp"
 #include "suite/outcomes.hpp"
 #include "tway/errors.hpp"
-#include "tway/test_command.hpp"
 
-namespace tway {
+namespace tway::running {
 namespace {
 
 constexpr std::string_view kAnyVersion = "result (tway v";
+constexpr std::string_view kDetailColumns[] = {kSavedTest,  kSavedSeconds, kSavedNumber,
+                                               kSavedLimit, kSavedLine,    kSavedCommand};
 
 std::string csv_line(const std::vector<std::string>& cells) {
   std::string line;
@@ -36,63 +37,39 @@ std::string csv_line(const std::vector<std::string>& cells) {
                                base::option("save")));
 }
 
-Table parse_saved(std::string bytes, const std::string& path) {
-  if (bytes.find(kAnyVersion) == std::string::npos) refuse_other_file(path);
-  Table table = parse_table(std::move(bytes), path,
-                            {.format = TableFormat::kCsv, .separator = ',', .header = true});
-  if (!running::saved_outcome_column(table)) refuse_other_file(path);
-  return table;
+[[noreturn]] void refuse_other_suite(const std::string& where, const std::string& difference) {
+  throw InputError(
+      fmt::format("{}: {}, so it was saved for another suite; delete it, or name a new file", where,
+                  difference));
 }
 
-/// Where the last record ends that has its line end.
-std::size_t end_of_ended_records(std::string_view bytes) {
-  std::size_t end = 0;
+const std::string& regular_file(const std::string& path) {
+  if (!files::is_stream(path)) return path;
+  throw InputError(fmt::format("{} needs a regular file, to go on from", base::option("save")));
+}
+
+/// The length of the records that are whole. The last may lack its line end, as after an edit by
+/// hand, if it has every cell and ends in an outcome.
+std::size_t whole_length(std::string_view bytes) {
+  std::size_t end = 0, commas = 0, commas_before = 0;
   bool in_quotes = false;
   for (std::size_t at = 0; at < bytes.size(); ++at) {
     if (bytes[at] == '"') in_quotes = !in_quotes;
-    if (bytes[at] == '\n' && !in_quotes) end = at + 1;
+    if (in_quotes) continue;
+    if (bytes[at] == ',') ++commas;
+    if (bytes[at] != '\n') continue;
+    end = at + 1;
+    commas_before = std::exchange(commas, 0);
   }
-  return end;
-}
-
-struct Contents {
-  /// Nothing if the file has no whole line.
-  std::optional<Table> table{};
-  /// What follows is torn.
-  std::size_t whole_bytes = 0;
-};
-
-/// A last line without its end still counts if its outcome is there, as after an edit by hand.
-Contents parse_contents(const std::string& bytes, const std::string& path) {
-  const std::size_t ended = end_of_ended_records(bytes);
-  if (ended == 0) return {};
-  Table before = parse_saved(bytes.substr(0, ended), path);
-  if (ended == bytes.size()) return {std::move(before), ended};
-  try {
-    Table all = parse_saved(bytes, path);
-    const std::string word =
-        all.size() > before.size()
-            ? all.row(all.size() - 1)[running::saved_outcome_column(all).value_or(0)]
-            : "";
-    if (!word.empty() && suite::parse_verdict(word)) return {std::move(all), bytes.size()};
-  } catch (const InputError&) {
-    // A crash tears one record, and a stray quote must not cost all those after it.
-    if (std::count(bytes.begin() + ended, bytes.end(), '\n') > 0 && bytes.ends_with("\n") &&
-        bytes.find(",pass\n", ended) != bytes.find(",fail\n", ended)) {
-      throw;
-    }
-  }
-  return {std::move(before), ended};
-}
-
-void refuse_stream(const std::string& path) {
-  if (!path.empty() && !files::is_stream(path)) return;
-  throw InputError(fmt::format("{} needs a regular file, to go on from", base::option("save")));
+  const std::string_view last = bytes.substr(bytes.rfind(',') + 1);
+  const bool is_whole = end > 0 && !in_quotes && commas == commas_before && !last.empty() &&
+                        suite::parse_verdict(last);
+  return is_whole ? bytes.size() : end;
 }
 
 }  // namespace
 
-std::optional<Column> running::saved_outcome_column(const Table& table) {
+std::optional<Column> saved_outcome_column(const Table& table) {
   for (Column column = 0; column < table.width(); ++column) {
     const std::string& name = table.names()[column];
     if (name == kSavedOutcome) return column;
@@ -105,111 +82,136 @@ std::optional<Column> running::saved_outcome_column(const Table& table) {
   return std::nullopt;
 }
 
-std::vector<Column> running::saved_detail_columns(const Table& table) {
+std::vector<Column> saved_detail_columns(const Table& table) {
   std::vector<Column> columns;
-  for (const std::string_view name : {kSavedTest, kSavedSeconds, kSavedLine}) {
+  for (const std::string_view name : kDetailColumns) {
     if (const auto column = table.find_column(name)) columns.push_back(*column);
   }
   return columns;
 }
 
-std::vector<std::string> running::saved_messages(const Table& table) {
-  const auto column = table.find_column(kSavedLine);
-  return column ? table.column(*column) : std::vector<std::string>(table.size());
+std::vector<std::string> saved_cells(const Table& table, std::string_view name) {
+  const auto column = table.find_column(name);
+  std::vector<std::string> cells =
+      column ? table.column(*column) : std::vector<std::string>(table.size());
+  for (std::string& cell : cells) {
+    // The apostrophe that keeps a spreadsheet from taking output for a formula.
+    if (name == kSavedLine && cell.starts_with('\'') && cell.find_first_of("=+-@") == 1) {
+      cell.erase(0, 1);
+    }
+  }
+  return cells;
 }
 
-std::optional<Table> read_saved_runs(const std::string& path, const Context& context) {
-  refuse_stream(path);
-  std::error_code absent;
-  if (std::filesystem::file_size(path, absent) == 0 || absent) return std::nullopt;
-  const std::string bytes = files::read_bytes(path);
-  Contents contents = parse_contents(bytes, path);
-  if (contents.table && contents.whole_bytes < bytes.size()) {
-    context.note(fmt::format("{}:{}: this last line was cut short, and is left out", path,
-                             text::line_at(bytes, contents.whole_bytes)));
-  }
-  return std::move(contents.table);
-}
-
-struct SavedRuns::State {
-  State(const std::string& path, std::vector<Parameter> all)
-      : file(path, fmt::format("another search is saving to {}; name another file", path)),
-        parameters(std::move(all)) {}
-
-  files::AppendFile file;
-  std::vector<Parameter> parameters;
-  /// Where each cell stands in a line of `width`.
-  std::vector<Column> positions;
-  Column outcome = 0;
-  std::optional<Column> test, seconds, line;
-  std::size_t width = 0;
-};
-
-SavedRuns::SavedRuns(const std::string& path, std::vector<Parameter> parameters, Keep keep) {
-  using namespace running;
-  refuse_stream(path);
-  if (parameters.empty()) throw InputError("there is no parameter to save");
-  state_ = std::make_unique<State>(path, std::move(parameters));
-  State& state = *state_;
-  std::vector<std::string> names;
-  names.reserve(state.parameters.size());
-  for (const Parameter& parameter : state.parameters) names.push_back(parameter.name);
-  if (keep == Keep::kDetails) {
-    for (const auto name : {kSavedTest, kSavedSeconds, kSavedLine}) names.emplace_back(name);
-  }
+SavedRuns::SavedRuns(const std::string& path, std::vector<Parameter> parameters,
+                     const Context& context)
+    : file_(regular_file(path),
+            fmt::format("another search is saving to {}; name another file", path)),
+      parameters_(std::move(parameters)) {
+  std::vector<std::string> names(parameters_.size());
+  std::ranges::transform(parameters_, names.begin(), &Parameter::name);
+  names.insert(names.end(), std::begin(kDetailColumns), std::end(kDetailColumns));
   names.emplace_back(kSavedOutcome);
 
-  std::string bytes = state.file.read();
-  const Contents contents = parse_contents(bytes, path);
-  if (contents.table) {
-    names = contents.table->names();
-    for (const Parameter& parameter : state.parameters) {
-      state.positions.push_back(contents.table->require_column(parameter.name));
-    }
-    state.file.truncate(contents.whole_bytes);
-    if (bytes[contents.whole_bytes - 1] != '\n') state.file.append("\n");
-  } else {
-    // A power cut can leave zeros where the header was to be.
-    bytes.erase(bytes.find_last_not_of('\0') + 1);
-    if (!csv_line(names).starts_with(bytes)) refuse_other_file(path);
-    for (Column at = 0; at < state.parameters.size(); ++at) state.positions.push_back(at);
-    state.file.truncate(0);
-    state.file.append(csv_line(names));
+  const std::string bytes = file_.read();
+  const std::size_t length = whole_length(bytes);
+  // A power cut can leave zeros where text was to be.
+  const std::string torn =
+      bytes.substr(length, std::max(bytes.find_last_not_of('\0') + 1, length) - length);
+  std::string whole = length > 0 ? bytes.substr(0, length) : csv_line(names);
+  // A crash tears one record. A stray quote must not cost all those after it.
+  const bool is_damaged = torn.find(",pass\n") != torn.npos || torn.find(",fail\n") != torn.npos;
+  if (is_damaged || whole.find(kAnyVersion) == whole.npos ||
+      (length == 0 && !whole.starts_with(torn))) {
+    refuse_other_file(path);
   }
-  state.file.sync();
-  const auto position = [&](std::string_view name) {
-    const auto found = std::ranges::find(names, name);
-    return found == names.end() ? std::nullopt : std::optional<Column>(found - names.begin());
+  if (!whole.ends_with('\n')) whole += '\n';
+  earlier_ =
+      parse_table(whole, path, {.format = TableFormat::kCsv, .separator = ',', .header = true});
+  if (!saved_outcome_column(*earlier_)) refuse_other_file(path);
+  for (const Parameter& parameter : parameters_) {
+    const auto column = earlier_->find_column(parameter.name);
+    if (!column) refuse_other_suite(path, "no column " + text::quote(parameter.name));
+    columns_.push_back(*column);
+  }
+  if (earlier_->width() != columns_.size() + 1 + saved_detail_columns(*earlier_).size()) {
+    refuse_other_suite(path, "it has further parameters");
+  }
+
+  if (length > 0 && length < bytes.size()) {
+    context.note(fmt::format("{}:{}: this last line was cut short, and is left out", path,
+                             text::line_at(bytes, length)));
+  }
+  file_.truncate(length);
+  file_.append(whole.substr(length));
+  file_.sync();
+}
+
+std::vector<SavedRun> SavedRuns::read() const {
+  const Table& table = *earlier_;
+  const auto where = [&](std::size_t row) {
+    return fmt::format("{}:{}", table.source(), table.line(row));
   };
-  state.outcome = position(kSavedOutcome).value_or(0);
-  state.test = position(kSavedTest);
-  state.seconds = position(kSavedSeconds);
-  state.line = position(kSavedLine);
-  state.width = names.size();
+  const auto cells_of = [&](std::string_view name) { return saved_cells(table, name); };
+  const auto names = cells_of(kSavedTest), seconds = cells_of(kSavedSeconds),
+             numbers = cells_of(kSavedNumber), limits = cells_of(kSavedLimit),
+             lines = cells_of(kSavedLine), commands = cells_of(kSavedCommand),
+             words = cells_of(kSavedOutcome);
+  std::vector<SavedRun> saved;
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    const std::optional<double> number = last_number(numbers[row]);
+    const auto outcome = number ? Outcome::kPass : suite::parse_verdict(words[row]);
+    if (!outcome) throw InputError(where(row) + ": no outcome is " + text::quote(words[row]));
+    const TestRun run{*outcome,
+                      words[row],
+                      suite::is_time_out(words[row]),
+                      last_number(seconds[row]).value_or(0),
+                      lines[row],
+                      number};
+    saved.push_back({{.name = names[row], .run = run, .is_follow_up = true, .is_resumed = true},
+                     limits[row],
+                     commands[row]});
+  }
+  for (std::size_t at = 0; at < columns_.size(); ++at) {
+    const auto& [name, values, json] = parameters_[at];
+    model::NameIndex codes(false);
+    for (std::size_t code = 0; code < values.size(); ++code) codes.add(values[code], code);
+    codes.add("*", kUnset);
+    const std::vector<std::string> cells = table.column(columns_[at]);
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      const auto code = codes.find(cells[row]);
+      if (!code) {
+        refuse_other_suite(where(row),
+                           text::quote(name) + " has no value " + text::quote(cells[row]));
+      }
+      saved[row].run.row.push_back(*code);
+    }
+  }
+  return saved;
 }
 
-SavedRuns::~SavedRuns() = default;
-
-void SavedRuns::add(std::span<const Value> row, const TestRun& run, const std::string& test) {
-  State& state = *state_;
-  locating::check_cells(row, state.parameters);
-  locating::check_outcome(run.outcome);
-  std::vector<std::string> cells(state.width);
-  for (Column column = 0; column < row.size(); ++column) {
-    cells[state.positions[column]] =
-        row[column] == kUnset ? "*" : state.parameters[column].values[row[column]];
+void SavedRuns::add(const SavedRun& saved) {
+  std::vector<std::string> cells(earlier_->width());
+  for (std::size_t at = 0; at < columns_.size(); ++at) {
+    const Value value = saved.run.row[at];
+    cells[columns_[at]] = value == kUnset ? "*" : parameters_[at].values[value];
   }
-  const char* no_verdict = run.timed_out && state.line ? "timed out" : "skipped";
-  cells[state.outcome] = run.outcome == Outcome::kPass   ? "pass"
-                         : run.outcome == Outcome::kFail ? "fail"
-                                                         : no_verdict;
-  if (state.test) cells[*state.test] = test;
-  if (state.seconds) cells[*state.seconds] = fmt::format("{:.3f}", run.seconds);
-  if (state.line && run.outcome != Outcome::kPass) {
-    cells[*state.line] = suite::defuse_formula(telling_line(run));
-  }
-  state.file.append(csv_line(cells));
-  state.file.sync();
+  const auto set = [&](std::string_view name, std::string cell) {
+    if (const auto column = earlier_->find_column(name)) cells[*column] = std::move(cell);
+  };
+  const TestRun& run = saved.run.run;
+  set(kSavedTest, saved.run.name);
+  set(kSavedSeconds, fmt::format("{:.3f}", run.seconds));
+  if (run.number) set(kSavedNumber, fmt::format("{}", *run.number));
+  set(kSavedLimit, saved.limit);
+  if (run.outcome != Outcome::kPass && !run.number)
+    set(kSavedLine, suite::defuse_formula(failure_line(run)));
+  set(kSavedCommand, saved.fingerprint);
+  const char* failure = run.timed_out ? "timed out" : "fail";
+  const char* other = run.outcome == Outcome::kPass ? "pass" : "skipped";
+  set(kSavedOutcome, run.outcome == Outcome::kFail ? failure : other);
+  file_.append(csv_line(cells));
+  file_.sync();
 }
 
-}  // namespace tway
+}  // namespace tway::running

@@ -1,9 +1,10 @@
+#include "run/results/failure_line.hpp"
+
 #include <algorithm>
 
-#include "tway/test_command.hpp"
 #include "tway/text.hpp"
 
-namespace tway {
+namespace tway::running {
 namespace {
 
 constexpr std::size_t kLongestLine = 300;
@@ -30,7 +31,8 @@ std::string readable_output(const TestRun& run) {
   return text::printable(plain);
 }
 
-std::string telling_line(const TestRun& run) {
+std::string failure_line(const TestRun& run) {
+  if (run.timed_out || run.number) return run.reason;
   const std::string output = readable_output(run);
   std::string_view best;
   auto best_mark = std::end(kFailureMarks);
@@ -51,4 +53,8 @@ std::string telling_line(const TestRun& run) {
   return std::string(best.substr(0, cut)) + "...";
 }
 
-}  // namespace tway
+std::string label_of(const RowRun& run, const std::vector<Parameter>& parameters) {
+  return run.name.empty() ? describe_cells(run.row, parameters) : run.name;
+}
+
+}  // namespace tway::running

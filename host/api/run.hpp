@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "tway/generate.hpp"
+
+namespace tway {
+
+/// Whether a path names a model or a shape rather than a suite, by its extension or its text. A
+/// pipe is left unread, and taken for a suite.
+bool is_model_file(const std::string& path, const std::string& encoding = {});
+
+struct SuiteToRun {
+  Table table;
+  Suite suite;
+  /// Otherwise a workflow's included jobs have added values, so the suite must run without the
+  /// model. A setting that a job lacks is empty.
+  bool fits_model = true;
+};
+
+/// A covering array that extends the model's own test set.
+SuiteToRun generate_to_run(const Model& model, GenerateOptions options, const Context& context);
+
+}  // namespace tway
