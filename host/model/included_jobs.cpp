@@ -1,6 +1,8 @@
 // A workflow's `include`, by the rules of GitHub's page "Running variations of jobs in a workflow".
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "model/check.hpp"
@@ -17,10 +19,13 @@ using JobCells = std::vector<std::pair<Column, Value>>;
 /// Gives each setting a column and a code, and adds to `parameters` those that the model lacks.
 std::vector<JobCells> encode_jobs(const Model& model, std::vector<ModelParameter>& parameters) {
   model::NameIndex columns(model.case_sensitive);
-  std::vector<model::NameIndex> codes;
+  // A job passes its values on as they are written, so Debug is not debug, nor "1" the number 1.
+  std::map<std::tuple<Column, std::string, bool>, std::size_t> codes;
   for (Column column = 0; column < parameters.size(); ++column) {
     columns.add(parameters[column].name, column);
-    codes.push_back(model::index_values(model, column));
+    for (std::size_t code = 0; const ModelValue& value : parameters[column].values) {
+      codes.try_emplace({column, value.name, value.json}, code++);
+    }
   }
   std::vector<JobCells> jobs;
   for (const IncludedJob& job : model.included_jobs) {
@@ -30,17 +35,14 @@ std::vector<JobCells> encode_jobs(const Model& model, std::vector<ModelParameter
       if (column == parameters.size()) {
         columns.add(name, column);
         parameters.push_back({name, {}});
-        codes.emplace_back(model.case_sensitive);
       }
       std::vector<ModelValue>& values = parameters[column].values;
-      const std::size_t code = codes[column].find(value.name).value_or(values.size());
+      const std::size_t code =
+          codes.try_emplace({column, value.name, value.json}, values.size()).first->second;
       if (code == kMaxValues || column == kMaxParameters) {
         throw ResourceError("the included jobs have too many settings");
       }
-      if (code == values.size()) {
-        codes[column].add(value.name, code);
-        values.push_back(value);
-      }
+      if (code == values.size()) values.push_back(value);
       cells.emplace_back(column, code);
     }
   }

@@ -215,7 +215,8 @@ TEST_P(BruteForce, AgreesOnRandomModels) {
         const Model model = model::parse_model_with(method, known.text, "m", {}, context);
         ASSERT_FALSE(valid.empty());
         ASSERT_EQ(model.value_counts(), known.value_counts);
-        EXPECT_EQ(dead, parameters_with_dead_values(known, valid));
+        EXPECT_EQ(dead,
+                  format == ModelFormat::kDimacs ? 0 : parameters_with_dead_values(known, valid));
         Check check(known, valid, model, derive_seed(seed, static_cast<std::uint64_t>(method)));
         check.totals_and_missing();
         check.questions();

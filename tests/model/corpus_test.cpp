@@ -94,7 +94,8 @@ void check_pict_verdict(const fs::path& folder, const std::string& line, int& ch
   const std::string lenient = error_of(text, options);
   if (accepted) {
     EXPECT_EQ(lenient, "(accepted)") << line;
-    EXPECT_THAT(strict, ContainsRegex("accepted|unknown parameter|has no value|is an alias"))
+    EXPECT_THAT(strict,
+                ContainsRegex("accepted|unknown parameter|has no value|is an alias|is like"))
         << line;
   } else {
     EXPECT_THAT(strict, ContainsRegex("^m:[0-9]+: .|lines? [0-9]")) << line;

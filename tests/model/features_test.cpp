@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "model/solver.hpp"
+#include "model/solver/propagator.hpp"
 #include "reading.hpp"
 #include "support/shared_data.hpp"
 
@@ -38,6 +39,7 @@ TEST(FeatureModels, CaseHasItsCountsInBothFormats) {
   EXPECT_EQ(total(parsed(uvl), 2), 77U);
   EXPECT_EQ(rows_of(uvl).size(), 9U);
   EXPECT_EQ(rows_of(xml), rows_of(uvl));
+  EXPECT_THAT(notes_of(uvl), ::testing::IsEmpty());
   EXPECT_EQ(rows_of(xml.substr(xml.find("<featureModel"))), rows_of(uvl));
   std::string resaved = "\xEF\xBB\xBF/* a\nbike */ namespace Shop\ninclude\n  Boolean.*\n\n";
   for (const char letter : uvl) {
@@ -63,6 +65,33 @@ TEST(FeatureModels, GroupsHoldTheirBounds) {
   expect_group("alternative", 1, 1);
   expect_group("mandatory", 5, 5);
   expect_group("optional", 0, 5);
+}
+
+TEST(FeatureModels, PropagationAloneEnforcesAGroupsBounds) {
+  std::string text = "features\n R\n  [2..3]\n";
+  for (int at = 0; at < 20; ++at) text.append("   f").append(std::to_string(at)).append("\n");
+  const Model model = parsed(text);
+  model::Encoder encoder(*model.constraints);
+  for (const model::Rule& rule : model.constraints->rules) encoder.require(rule.condition);
+  const auto selected = [&](Column column) { return encoder.segment_literals(column)[1]; };
+
+  model::Propagator propagator(encoder.clauses);
+  for (const Column column : {4, 11, 17}) ASSERT_TRUE(propagator.assume(selected(column)));
+  for (const Column column : {1, 8, 20}) EXPECT_TRUE(propagator.is_false(selected(column)));
+  propagator.backtrack(0);
+  for (Column column = 2; column < 20; ++column) {
+    ASSERT_TRUE(propagator.assume(model::negate(selected(column))));
+  }
+  EXPECT_TRUE(propagator.is_true(selected(1)) && propagator.is_true(selected(20)));
+}
+
+TEST(FeatureModels, ReadingEndsAtAStop) {
+  std::stop_source source;
+  source.request_stop();
+  for (const char* text : {"features\n R", "p cnf 2 0",
+                           "<featureModel><struct><feature name='R'/></struct></featureModel>"}) {
+    EXPECT_THROW(parse_model(text, "m", {}, {.stop = source.get_token()}), Interrupted);
+  }
 }
 
 TEST(Uvl, ConstraintsBindAsItsGrammarSays) {

@@ -33,6 +33,15 @@ TEST(Acts, ATestSetNeedsNoHeader) {
   EXPECT_THAT(error_of(parameters + "2, z"), StartsWith("m:5: \"b\" has no value \"z\""));
 }
 
+TEST(Acts, QuotesKeepAValueWholeAndATitleIsPassedOver) {
+  const std::string text =
+      "Shop tests\n[System]\nName: a, b\n[Parameter]\na (enum): \"Paris, TX\", Rome\n"
+      "b (enum): x, y\n[Test Set]\n\"Paris, TX\", y";
+  EXPECT_THAT(parsed(text).suite_parameters()[0].values, ElementsAre("Paris, TX", "Rome"));
+  EXPECT_THAT(parsed(text).test_set.cells, ElementsAre(0, 1));
+  EXPECT_THAT(notes_of(text), IsEmpty());
+}
+
 TEST(Acts, AnExactSpellingGoesFirst) {
   const std::string text = "[Parameter]\nOr (enum): a, A, b\nor (int): 1\n[Constraint]\n";
   EXPECT_THAT(rows_of(text + "Or = A"), ElementsAre("A 1"));
@@ -49,7 +58,13 @@ TEST(Acts, DivisionDropsTheFractionAndFailsOnZero) {
 TEST(Acts, ErrorsNameTheLineAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> faults{
       {"[Constrant]", "m:4: unknown section \"[Constrant]\"; did you mean \"[Constraint]\"?"},
-      {"c (int): 1; 2", "m:4: \"1; 2\" is not a number"},
+      {"c (int): 1 2", "m:4: \"1 2\" is not a number"},
+      {"c (enum): a; b", "m:4: \"a; b\" is one value"},
+      {"c (int): 500, 1,000", "m:4: \"1,000\" may be one value or two"},
+      {"[System]\nname = \"a\" => size = 1", "m:5: \"name = \"a\" => size = 1\" stands outside"},
+      {"[System]\nc (enum) : a, b", "stands outside [Parameter]"},
+      {"[Constraint]\nsize != 3", "m:5: \"size\" has no value \"3\""},
+      {"on (enum): off, x\n[Constraint]\nmode = on", "m:6: \"on\" is both a parameter and a value"},
       {"c (boolean): yes, no", "true or false, not \"yes\""},
       {"c (float): 1", "unknown type"},
       {"c (enum): x,", "a value is empty"},
@@ -69,8 +84,6 @@ TEST(Acts, ErrorsNameTheLineAndTheCause) {
     EXPECT_THAT(error_of("[Parameter]\nsize (int): 1, 2\nmode (enum): on, off\n" + rest),
                 HasSubstr(message));
   }
-  EXPECT_THAT(notes_of("[Parameter]\na (int): 1, 2\n[Constraint]\na != 3"),
-              ElementsAre(StartsWith("m:4: \"a\" has no value \"3\"")));
 }
 
 std::string xml_system(std::string_view rest) {
@@ -101,7 +114,6 @@ TEST(ActsXml, ExtendsATestSetUnlessItIsSavedOutput) {
       "<Header><Value/><Value>B</Value><Value>A</Value></Header>";
   EXPECT_THAT(parsed(xml_system(rows)).test_set.cells, ElementsAre(kUnset, 1));
   EXPECT_THAT(parsed(xml_system(rows + "<Stat-Data/>")).test_set.cells, IsEmpty());
-  EXPECT_THAT(notes_of(xml_system(rows + "<Stat-Data/>")), ElementsAre(HasSubstr("saved output")));
 }
 
 TEST(ActsXml, ErrorsNameTheLine) {
@@ -132,8 +144,9 @@ TEST(Ctwedge, ReadsRulesOverSeveralLines) {
   EXPECT_THAT(rows_of(text + "# NOT a\n AND b == -1 #"), ElementsAre("false -1"));
   EXPECT_THAT(rows_of(text + "# (b = -1) != a # # a = TRUE #"), ElementsAre("true a"));
   EXPECT_THAT(rows_of(text + "# b = a & a #"), ElementsAre("true a"));
-  EXPECT_THAT(rows_of(text + "# a => a => b = -1 #"), ElementsAre("true -1", "false -1"));
-  EXPECT_THAT(notes_of(text + "# a => a => true #"), ElementsAre(HasSubstr("(a => b) => c")));
+  EXPECT_THAT(error_of(text + "# a => a => b = -1 #"), HasSubstr("two readings"));
+  EXPECT_THAT(rows_of(text + "# a => a => b = -1 #", {.lenient = true}),
+              ElementsAre("true -1", "false -1"));
   EXPECT_THAT(error_of(text + "# a\n\n b #"), StartsWith("m:6: expected an operator or the #"));
   EXPECT_THAT(error_of("Model m\nParameters:\na: {x\nb: Boolean"), HasSubstr("the { on line 3"));
   EXPECT_THAT(error_of("Model m\nParameters:\na: [3 .. 1]"),

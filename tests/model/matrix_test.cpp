@@ -87,11 +87,52 @@ TEST(Matrix, ExcludesWhatAnEntryMatchesInPart) {
               "exclude:\n- {os: mac, node: {lts: true}}\n- node: {v: '3'}\n  os: win"),
       ElementsAre(R"(Mac {"v":3})", R"(win {"v":1,"lts":true})", R"(win {"v":2,"lts":true})"));
   EXPECT_THAT(rows_of("py: ['3.1', '3.10']\nexclude: [py: 3.10]"), ElementsAre("3.1"));
-  EXPECT_THAT(notes_of("os: [linux, mac]\nexclude:\n- os: linxu"),
-              ElementsAre(AllOf(HasSubstr("warning: m:3: this entry excludes nothing"),
-                                HasSubstr("linux"))));
+  EXPECT_THAT(rows_of("py: [3.1, 3.10]\nexclude: [py: 3.1]"), ElementsAre("3.10"));
+  EXPECT_THAT(error_of("os: [linux, mac]\nexclude:\n- os: linxu"),
+              AllOf(HasSubstr("m:3: this entry excludes nothing"), HasSubstr("linux")));
   EXPECT_THAT(error_of("arch: [a, b]\nexclude:\n- arhc: a"),
               HasSubstr(R"(m:3: unknown parameter "arhc")"));
+}
+
+TEST(Matrix, ExcludesByGitHubsEquality) {
+  const auto left = [](const char* values, const char* pattern) {
+    return rows_of(fmt::format(
+        "jobs:\n  a:\n    strategy:\n      matrix:\n        x: [{}]\n        exclude: [x: {}]\n",
+        values, pattern));
+  };
+  EXPECT_THAT(left("true, false", "'true'"), ElementsAre("true", "false"));
+  EXPECT_THAT(left("'true', 'false'", "true"), ElementsAre("true", "false"));
+  EXPECT_THAT(left("1, '1.0', 2", "true"), ElementsAre("2"));
+  EXPECT_THAT(left("'', 0, null, off", "false"), ElementsAre("off"));
+  EXPECT_THAT(left("'', false, 'null'", "null"), ElementsAre("null"));
+  EXPECT_THAT(left("'', '0', null", "''"), ElementsAre("0"));
+  EXPECT_THAT(left("Debug, debug, release", "DEBUG"), ElementsAre("release"));
+  EXPECT_THAT(left("{a: 1}, {a: 2, b: false}, {B: true}, plain", "{b: false}"),
+              ElementsAre(R"({"B":true})"));
+  EXPECT_THAT(left("{a: 1}, {B: true}", "{b: true}"), ElementsAre(R"({"a":1})"));
+  EXPECT_THAT(left("[1], [1, 2], [3]", "[1, null]"), ElementsAre("[1,2]", "[3]"));
+  EXPECT_THAT(left("{a: 1}, 0", "null"), ElementsAre(R"({"a":1})"));
+  EXPECT_THAT(left("3.9, 3.12", "3.6"), ElementsAre("3.9", "3.12"));
+}
+
+TEST(Matrix, PassesValuesOnAsTheyAreWritten) {
+  const auto matrix = [](const char* text, std::vector<Value> cells) {
+    const Model model = parsed(text);
+    return format_suite(with_included_jobs(model, {model.value_counts(), std::move(cells)}),
+                        OutputFormat::kMatrix);
+  };
+  EXPECT_EQ(matrix("a: ['true', 'false']", {0}), "{\"include\":[{\"a\":\"true\"}]}\n");
+  EXPECT_EQ(matrix("a: [x, y]\nb: [1]\ninclude:\n- {a: x, t: Debug, n: 1}\n"
+                   "- {a: y, t: debug, n: '1'}\n- {a: X, b: 2}",
+                   {0, 0, 1, 0}),
+            R"({"include":[{"a":"x","b":1,"t":"Debug","n":1},{"a":"y","b":1,"t":"debug","n":"1"},)"
+            R"({"a":"X","b":2}]})"
+            "\n");
+  for (const char* text :
+       {"a: ['${{ vars.OS }}', b]", "a: [b, c]\ninclude: [k: {v: 'x${{ y }}'}]"}) {
+    EXPECT_THAT([&] { matrix(text, {0}); },
+                ::testing::ThrowsMessage<InputError>(HasSubstr("as plain text")));
+  }
 }
 
 TEST(Matrix, IncludesAsGitHubDoes) {
@@ -111,13 +152,21 @@ TEST(Matrix, IncludesAsGitHubDoes) {
 }
 
 TEST(Matrix, NamesWhatItCannotRead) {
-  EXPECT_THAT(notes_of("a: [1, 2]\nb: [x; y]"),
-              ElementsAre(HasSubstr("m:2: \"b\" has the single value")));
+  EXPECT_THAT(notes_of("a: [1, 2]\nb: ['x; y']\nc: [Windows 11]"), IsEmpty());
   const std::string two =
       "jobs:\n  a:\n    strategy: {matrix: {x: [1, 2]}}\n  b:\n    strategy: {matrix: {y: [3]}}";
   EXPECT_THAT(error_of(two), HasSubstr("--model-job a"));
   EXPECT_THAT(rows_of(two, {.job = "b"}), ElementsAre("3"));
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"a: [1, 2]\nb: [x; y]", "m:2: \"b\" has the single value"},
+           {"a: [1, '1']", "both with quotes and without"},
+           {"a: [true, false]\nexclude: [a: 'true']", "in quotes is not the same"},
+           {"matrix:\n- a: [1, 2]\n  b: [3, 4]", "GitLab"},
+           {"test:\n  parallel:\n    matrix:\n    - a: [1, 2]", "GitLab"},
+           {"tests:\n- {a: 1}\n- {a: 2}", "looks like a suite"},
+           {"matrix:\n  a: [1, 2]\nb: [3, 4]", "m:3: \"b\" must stand inside"},
+           {"jobs:\n  a:\n    strategy:\n      matrix: {x: [1, 2]}\n      exclude: [x: 1]",
+            "m:5: \"exclude\" must stand inside"},
            {"jobs:\n  a:\n    runs-on: x", "no job of this workflow"},
            {"a: [1, 2]\nb: ${{ fromJSON(x) }}", "m:2: \"${{ fromJSON(x) }}\" is worked out only"},
            {"a: [1, 2]\nb: x, y", "m:2: \"b\" needs a list"},

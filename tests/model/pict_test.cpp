@@ -4,7 +4,6 @@ namespace tway::testing {
 namespace {
 
 using ::testing::AllOf;
-using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
@@ -80,7 +79,8 @@ TEST(Pict, MatchesPatternsAndEscapes) {
                       "\n"
                       R"([A\]] = "x\"\\";)"),
               ElementsAre(R"(x"\)"));
-  EXPECT_THAT(notes_of("A: a, b\n[A] NOT LIKE \"c*\";"), ElementsAre(HasSubstr("no value of")));
+  EXPECT_THAT(error_of("A: a, b\n[A] NOT LIKE \"c*\";"), StartsWith("m:2: no value of"));
+  EXPECT_THAT(rows_of("A: a, b\n[A] NOT LIKE \"c*\";", {.lenient = true}), ElementsAre("a", "b"));
 }
 
 TEST(Pict, FunctionsWithoutANameLookAtEveryParameter) {
@@ -95,9 +95,9 @@ TEST(Pict, NeverTakesOneNumberForItsTwin) {
   EXPECT_THAT(rows_of(versions + "[V] NOT IN {2.1};"), ElementsAre("2.10", "3"));
   EXPECT_THAT(rows_of(versions + "[V] = 3.0;"), ElementsAre("3"));
   EXPECT_THAT(error_of(versions + "[V] = 2.100;"), HasSubstr("could be \"2.1\" or \"2.10\""));
-  for (const std::string rule : {"[V] > 2.1;", "[V] * 2 > 5;", "W: 2.1\n[V] = [W];"}) {
-    EXPECT_THAT(notes_of(versions + rule), Contains(HasSubstr("2.1 and 2.10 count as equal")));
-  }
+  EXPECT_THAT(error_of(versions + "[V] > 2.1;"), HasSubstr("[V] IN {2.10, 3}"));
+  EXPECT_THAT(error_of(versions + "W: 2.1\n[V] = [W];"), HasSubstr("equals"));
+  EXPECT_THAT(rows_of("V: 1, 1.0, 1.5\nW: 1.50\n[V] = [W];"), ElementsAre("1.5 1.50"));
 }
 
 TEST(Pict, NumbersAreExact) {
@@ -135,7 +135,6 @@ TEST(Pict, ErrorsNameTheLineAndTheCause) {
       {"[A] = [B];", "cannot be compared with the text of \"B\""},
       {"[B] + 1 = 2;", "arithmetic needs numbers"},
       {"0 < [A] < 3;", "cannot compare a condition"},
-      {"[A] = 1; # why", "a comment needs a line of its own"},
       {"[A] = 1;\nLate one: a", "m:4: a parameter follows the constraints"},
       {"IsNegative(B) AND [A] = 1;\nC: ~1", "m:4:"},
   };
@@ -146,17 +145,65 @@ TEST(Pict, ErrorsNameTheLineAndTheCause) {
               AllOf(HasSubstr("lines 3 and 5"), HasSubstr("at most one negative value")));
 }
 
-TEST(Pict, NotesWhatIsSeldomMeant) {
-  EXPECT_THAT(notes_of("A: 1; 2; 3\nB: x, y"), ElementsAre(HasSubstr("single value")));
-  EXPECT_THAT(notes_of("A: 1, 2 # two"), ElementsAre(HasSubstr("not a comment")));
-  EXPECT_THAT(notes_of("A: 1, 2,"), ElementsAre(HasSubstr("an empty value")));
-  EXPECT_THAT(notes_of("Printer, draft 2\nA: 1, 2"),
-              ElementsAre(StartsWith("m:1: this line has no")));
-  EXPECT_THAT(notes_of("A: <B>\nB: 1"), ElementsAre(HasSubstr("no earlier parameter")));
-  EXPECT_THAT(notes_of("A: 1, 2, 1"), ElementsAre(HasSubstr("counts once")));
+std::vector<std::string> values_of(const std::string& list, const ModelOptions& options = {}) {
+  const std::string text = "A: " + list + "\nB: x, y\n";
+  EXPECT_THAT(notes_of(text, options), IsEmpty()) << list;
+  return parsed(text, options).suite_parameters()[0].values;
+}
+
+TEST(Pict, SplitsAListAsItWasMeant) {
+  using Values = std::vector<std::string>;
+  for (const auto& [list, values] : std::vector<std::pair<std::string, Values>>{
+           {"linux, mac # no windows yet, sorry", {"linux", "mac"}},
+           {"linux, mac\t// for now", {"linux", "mac"}},
+           {"C#, #fff, bug #1, #", {"C#", "#fff", "bug #1", "#"}},
+           {"room #a, room #b", {"room #a", "room #b"}},
+           {R"("Paris, TX", "Rome", Oslo)", {"Paris, TX", "Rome", "Oslo"}},
+           {R"('a,b', "1,000", "x | y", "~ # z")", {"a,b", "1,000", "x | y", "~ # z"}},
+           {R"("x", 13", 15", it's, men's)", {"\"x\"", "13\"", "15\"", "it's", "men's"}},
+           {R"(-DX="a,b", f(1, g(2,3)), [0, 5))", {"-DX=\"a,b\"", "f(1, g(2,3))", "[0, 5)"}},
+           {"!, (, ), :(, :)", {"!", "(", ")", ":(", ":)"}},
+           {"Windows (10), Windows (11), Linux", {"Windows (10)", "Windows (11)", "Linux"}},
+           {"Office (2019), Word (2016)", {"Office (2019)", "Word (2016)"}},
+           {"Windows (10), Linux (2)", {"Windows", "Linux"}},
+           {"1,2,300,400", {"1", "2", "300", "400"}},
+           {"1, 2, 1", {"1", "2"}},
+           {", -g", {"", "-g"}},
+           {"<empty>, a;b, Windows 11", {"<empty>", "a;b", "Windows 11"}},
+       }) {
+    EXPECT_EQ(values_of(list), values);
+  }
   EXPECT_EQ(parsed("A: 1, 2, 1").parameters[0].values[0].weight, 2U);
-  EXPECT_THAT(notes_of("A,1,2\nB,x,y,z"), IsEmpty());
-  EXPECT_THAT(notes_of("A,1,2\nB,x,y"), ElementsAre(HasSubstr("--model-format columns")));
+  EXPECT_THAT(values_of(R"("a, b" # c, W (1), W (2))", {.lenient = true}),
+              ElementsAre("\"a", "b\" # c", "W"));
+  EXPECT_THAT(rows_of("A: 1, 2\nB: x\n{A, B} @ 2 # all\n[A] = 1; # why"), ElementsAre("1 x"));
+}
+
+TEST(Pict, RefusesAListWithTwoReadings) {
+  for (const auto& [list, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"500, 1,000, 10,000", "\"1,000\" may be one value or two"},
+           {"1,000,20,000", "may be one value or two"},
+           {"0,5 s, 1,5 s", "may be one value or two"},
+           {"linux, mac #later", "may be a comment"},
+           {"linux, mac, # later", "may be a comment"},
+           {"linux; mac; win", "--value-separator semicolon"},
+           {"linux | mac", "--value-separator pipe"},
+           {"1, 2，3", "--value-separator ，"},
+           {"linux, mac;", "does not end in a semicolon"},
+           {"linux,mac,,,", "several values are empty"},
+           {"(linux, mac)", "no brackets around it"},
+           {"<Bee>", "unknown parameter \"Bee\""},
+           {"z, <B>", "further down"},
+       }) {
+    const std::string text = "A: " + list + "\nB: x, y\n";
+    EXPECT_THAT(error_of(text), AllOf(StartsWith("m:1: "), HasSubstr(cause)));
+    EXPECT_THAT(notes_of(text, {.lenient = true}), IsEmpty());
+  }
+  for (const char* line : {"Printer, draft 2", "DB pg,my", "win,bsd"}) {
+    EXPECT_THAT(error_of(std::string("A: 1, 2,\n") + line + "\nC: 1, 2\nD: 1, 2"),
+                StartsWith("m:2: this line has no colon"));
+  }
+  EXPECT_THAT(notes_of("A: 1, 2\nB,x,y\nC , u, v"), IsEmpty());
 }
 
 TEST(Pict, ReadsTheSameHoweverItWasSaved) {

@@ -22,12 +22,6 @@ using ::testing::StartsWith;
 
 std::string text_of_case(const char* name) { return files::read_text(case_path(name)); }
 
-std::vector<std::string> warnings_of(const std::string& text) {
-  std::vector<std::string> notes = notes_of(text);
-  std::erase_if(notes, [](const std::string& note) { return !note.starts_with("warning: "); });
-  return notes;
-}
-
 TEST(MarkdownFence, IsPassedOver) {
   const std::vector<std::string> clean = rows_of("os: linux, mac\ndb: pg, my\n");
   EXPECT_EQ(rows_of("```\nos: linux, mac\ndb: pg, my\n```\n"), clean);
@@ -39,25 +33,23 @@ TEST(MarkdownFence, IsPassedOver) {
 
 TEST(ValueOrder, IsFalseForAPlaceholder) {
   EXPECT_EQ(total(read_model(case_path("placeholder-among-numbers/model.pict")), 2), 15U);
-  EXPECT_THAT(warnings_of(text_of_case("placeholder-among-numbers/model.pict")), IsEmpty());
+  EXPECT_THAT(notes_of(text_of_case("placeholder-among-numbers/model.pict")), IsEmpty());
   EXPECT_THAT(rows_of("A: n/a, 5, 100\n20 >= [A];"), ElementsAre("5"));
   EXPECT_THAT(rows_of("A: -, 5, 100\nNOT [A] + 1 > 20;"), ElementsAre("-", "5"));
   EXPECT_THAT(rows_of("A: none, 5, 100\nB: 20\n[A] > [B];"), ElementsAre("100 20"));
   EXPECT_THAT(rows_of("[Parameter]\na : NA, 5, 100\n[Constraint]\na > 20"), ElementsAre("100"));
 }
 
-TEST(ValueOrder, GetsAWarningWhereAPersonSeesAnother) {
-  EXPECT_THAT(
-      warnings_of(text_of_case("placeholder-among-numbers/quoted.pict")),
-      ElementsAre(AllOf(HasSubstr(R"(false for "100")"), HasSubstr(R"([Entries] IN {"100"})"))));
+TEST(ValueOrder, IsRefusedWhereAPersonSeesAnother) {
+  EXPECT_THAT(error_of(text_of_case("placeholder-among-numbers/quoted.pict")),
+              AllOf(HasSubstr(R"(false for "100")"), HasSubstr(R"([Entries] IN {"100"})")));
   const std::string versions = text_of_case("version-and-unit-order/versions.pict");
-  EXPECT_THAT(rows_of(versions), Contains(::testing::EndsWith("new")).Times(1));
-  EXPECT_THAT(warnings_of(versions),
-              ElementsAre(AllOf(HasSubstr(R"(false for "3.10" and "3.11")"),
-                                HasSubstr("[Python] IN {3.9, 3.10, 3.11}"))));
-  EXPECT_THAT(warnings_of(text_of_case("version-and-unit-order/sizes.pict")),
-              ElementsAre(AllOf(HasSubstr(R"(false for "16GB", and true for "512MB")"),
-                                HasSubstr(R"([Memory] IN {"4GB", "16GB"})"))));
+  EXPECT_THAT(rows_of(versions, {.lenient = true}), Contains(::testing::EndsWith("new")).Times(1));
+  EXPECT_THAT(error_of(versions), AllOf(HasSubstr(R"(false for "3.10" and "3.11")"),
+                                        HasSubstr("[Python] IN {3.9, 3.10, 3.11}")));
+  EXPECT_THAT(error_of(text_of_case("version-and-unit-order/sizes.pict")),
+              AllOf(HasSubstr(R"(false for "16GB", and true for "512MB")"),
+                    HasSubstr(R"([Memory] IN {"4GB", "16GB"})")));
   for (const auto& [text, advice] : std::vector<std::pair<std::string, std::string>>{
            {"A: 500ms, 2s, 1 min\n[A] > \"2s\";", R"(IN {"1 min"})"},
            {"A: 900 MHz, 2.4 GHz, 10GHz\n[A] >= \"2.4 GHz\";", R"(IN {"2.4 GHz", "10GHz"})"},
@@ -73,18 +65,21 @@ TEST(ValueOrder, GetsAWarningWhereAPersonSeesAnother) {
            {"A: 12/31/2025, 02/01/2026\n[A] > \"01/15/2026\";", R"(IN {"02/01/2026"})"},
            {"A: 2.1.2026, 1.3.2026\n[A] > \"1.2.2026\";", R"(IN {"1.3.2026"})"},
            {"A: low, medium, high\n[A] >= \"medium\";", R"(IN {"medium", "high"})"},
+           {"A: high, low, medium\n[A] > \"low\";", R"(IN {"high", "medium"})"},
+           {"A: 5, 100, unlimited\n[A] > 20;", R"(IN {"100", "unlimited"})"},
+           {"A: low, high\nB: low, high\n[A] < [B];", "not the order of their values"},
            {"A: 2GB, 16GB\nB: 2GB, 16GB\n[A] < [B];", R"("2GB" comes after "16GB")"},
            {"[Parameter]\na : 3.9, 3.10\n[Constraint]\na >= 3.9", "(a = 3.9 || a = 3.10)"},
        }) {
-    EXPECT_THAT(warnings_of(text), ElementsAre(HasSubstr(advice))) << text;
+    EXPECT_THAT(error_of(text), HasSubstr(advice)) << text;
   }
   for (const char* plain :
        {"A: 0.25, 0.5, 0.75\n[A] >= 0.5;", "A: 1.25, 1.5, 1.75\n[A] < 1.5;",
         "A: 0.5, 0.25, 0.125\n[A] < 0.5;", "A: 1.5, 9.99, 12.50\n[A] < 9.5;",
         "A: 2025-12-31, 2026-02-01\n[A] > \"2026-01-15\";",
         "A: 01/20/2026, 02/01/2026\n[A] > \"01/25/2026\";", "A: 1.0, 1.0-r1\n[A] > \"1.0\";",
-        "A: a, b, c\n[A] > \"a\";", "A: 2GB, 4GB\n[A] > \"2GB\";"}) {
-    EXPECT_THAT(warnings_of(plain), IsEmpty()) << plain;
+        "A: a, b, c,\n[A] > \"a\";", "A: 2.5, 3.5\n[A] >= 2.50;", "A: 2GB, 4GB\n[A] > \"2GB\";"}) {
+    EXPECT_EQ(error_of(plain), "(accepted)") << plain;
   }
   EXPECT_THAT(error_of("A: 2GB, 16GB\n[A] > 4;"), HasSubstr("name the values that are meant"));
 }
@@ -140,18 +135,7 @@ TEST(Separators, AreNamedWhenTheyAreOthers) {
   EXPECT_THAT(rows_of("色：红、绿", {.value_separator = "、"}), ElementsAre("红", "绿"));
   EXPECT_THAT(error_of("A: 1; 2\nB: x; y"), HasSubstr("--value-separator semicolon"));
   EXPECT_THAT(error_of("A: 1 | 2\nB: x | y"), HasSubstr("--value-separator pipe"));
-  EXPECT_THAT(warnings_of("A: 1, 2，3\nB: x, y"),
-              ElementsAre(StartsWith("warning: m:1: \"A\" has 2 values")));
   EXPECT_THAT(notes_of("OS: Windows 11\nB: x, y"), IsEmpty());
-}
-
-TEST(Separators, GetAWarningInsideQuotesBracketsAndNumbers) {
-  for (const std::string& text :
-       {text_of_case("quoted-comma/model.pict"), std::string("A: 'a,b', c"),
-        std::string("A: f(1, 2), g"), std::string("A: 1,000, 2,500")}) {
-    EXPECT_THAT(warnings_of(text), ElementsAre(HasSubstr("--value-separator"))) << text;
-  }
-  EXPECT_THAT(notes_of("A: 13\", 15\", it's, men's\nB: 1,2,3\nC: \"x\", y (2)"), IsEmpty());
 }
 
 TEST(Names, AreReadAsTheirFormatsAllow) {

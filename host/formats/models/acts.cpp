@@ -7,6 +7,8 @@
 
 #include "base/text.hpp"
 #include "formats/models/readers.hpp"
+#include "formats/models/value_lists.hpp"
+#include "model/rules/natural_order.hpp"
 #include "model/rules/translator.hpp"
 
 namespace tway::model {
@@ -54,6 +56,14 @@ Section section_named(const ModelBuilder& builder, const Line& line) {
   return static_cast<Section>(found - names.begin());
 }
 
+/// As against the system's name, a title or a description.
+bool is_rule_or_parameter(std::string_view line) {
+  const std::size_t colon = line.find(':');
+  const std::string key = text::name_key(line.substr(0, colon));
+  if (key == "name" || key == "description" || !has_letter(line)) return false;
+  return line.find_first_of("=<>|&") != line.npos || line.find(',', colon) != line.npos;
+}
+
 void check_value(const ModelBuilder& builder, const std::string& type, std::string_view value,
                  std::size_t line) {
   if (value.empty()) builder.fail(line, "a value is empty; remove the extra comma");
@@ -68,7 +78,7 @@ void check_value(const ModelBuilder& builder, const std::string& type, std::stri
 }
 
 /// `name (type) : a, b`, where the type may be left out.
-void read_parameter(ModelBuilder& builder, const Line& line) {
+void read_parameter(ModelBuilder& builder, ValueLists& lists, const Line& line) {
   const std::size_t colon = line.text.find(':');
   std::string_view name = text::trim(line.text.substr(0, colon));
   std::string type;
@@ -90,19 +100,10 @@ void read_parameter(ModelBuilder& builder, const Line& line) {
   const std::string_view list = text::trim(line.text.substr(colon + 1));
   ModelParameter parameter{std::string(name), {}};
   if (!list.empty()) {
-    for (const std::string_view piece : text::split(list, ',')) {
-      std::string_view value = text::trim(piece);
-      if (value.size() > 2 && value.starts_with('"') && value.ends_with('"')) {
-        value = value.substr(1, value.size() - 2);
-      }
-      check_value(builder, type, value, line.number);
-      builder.check_room(line.number, parameter.values.size() + 1);
-      parameter.values.push_back({std::string(value)});
+    for (const ListedValue& value : lists.read(list, line.number)) {
+      check_value(builder, type, value.text, line.number);
+      parameter.values.push_back({std::string(value.text)});
     }
-  }
-  if (list.find_first_of(";\t") != std::string_view::npos &&
-      (list.find(';') != std::string_view::npos || list.find(',') == std::string_view::npos)) {
-    builder.note(line.number, "only commas separate values, so a ; or tab here is part of one");
   }
   builder.add_parameter(std::move(parameter), line.number);
 }
@@ -141,8 +142,12 @@ void read_test_set(ModelBuilder& builder, std::span<const Line> lines) {
     columns.resize(builder.model.parameters.size());
     std::iota(columns.begin(), columns.end(), Column{0});
   }
-  for (const Line& line : lines)
-    builder.add_test_row(columns, text::split(line.text, ','), line.number);
+  for (const Line& line : lines) {
+    std::vector<std::string_view> cells;
+    for (const ListedValue& cell : ValueLists(builder, ",").split(line.text))
+      cells.push_back(cell.text);
+    builder.add_test_row(columns, cells, line.number);
+  }
 }
 
 }  // namespace
@@ -173,12 +178,17 @@ void read_acts(ModelBuilder& builder, std::string_view text) {
     }
   }
   for (const Line& line : sections[kSystem]) {
-    if (text::name_key(line.text).starts_with("name")) continue;
-    builder.note(line.number, fmt::format("{} is ignored, since it stands outside [Parameter] and "
-                                          "the other sections",
-                                          text::quote(line.text)));
+    if (!is_rule_or_parameter(line.text)) continue;
+    builder.fail_unless_lenient(
+        line.number,
+        fmt::format("{} stands outside [Parameter], [Relation] and [Constraint]; move it there, "
+                    "or start a comment with --",
+                    text::quote(line.text)),
+        "it is skipped");
   }
-  for (const Line& line : sections[kParameter]) read_parameter(builder, line);
+  ValueLists lists(builder, ",");
+  for (const Line& line : sections[kParameter]) read_parameter(builder, lists, line);
+  lists.finish();
   for (const Line& line : sections[kRelation]) read_relation(builder, line);
   Translator translator(builder);
   for (const Line& line : sections[kConstraint]) {

@@ -70,14 +70,9 @@ class ActsXmlReader {
   /// ACTS saves the rows' numbers as a first column, which has no name.
   void read_test_set(pugi::xml_node system) {
     const auto rows = items(system, "Testset", "Testcase");
-    if (rows.empty()) return;
-    // These are from ACTS's last run, perhaps under other rules, and ACTS too starts afresh.
-    if (system.child("Stat-Data")) {
-      builder_.note(file_.line_of(rows.front().parent()),
-                    "this test set is ACTS's saved output, and is ignored; to have it extended, "
-                    "remove <Stat-Data>");
-      return;
-    }
+    // With <Stat-Data> they are from ACTS's last run, perhaps under other rules. ACTS too starts
+    // afresh.
+    if (system.child("Stat-Data")) return;
     std::vector<Column> columns;
     for (const auto name : system.child("Header").children("Value")) {
       if (content(name).empty()) continue;

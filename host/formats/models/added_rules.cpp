@@ -53,7 +53,7 @@ Ref holds_combination(ModelBuilder& builder, std::span<const NamedValue> combina
 /// The predicate's answers for every way to go on from `chosen`.
 Ref tabulate_answers(ModelBuilder& builder, const Predicate& predicate,
                      std::span<const Column> columns, std::vector<Value>& chosen) {
-  if (builder.context.stop.stop_requested()) throw Interrupted();
+  builder.check_stop();
   if (chosen.size() == columns.size()) return predicate.allows(chosen) ? kTrue : kFalse;
   const Column column = columns[chosen.size()];
   Branches branches;

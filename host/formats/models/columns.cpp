@@ -22,18 +22,13 @@ void read_columns(ModelBuilder& builder, std::string_view text) {
   if (table.size() == 0) builder.fail(1, "there are no values below the parameters' names");
   builder.check_totals(1, table.width(), 0);
 
-  bool repeats = false;
   for (Column column = 0; column < table.width(); ++column) {
     ModelParameter parameter{table.names()[column], {}};
     std::set<std::string_view> seen;
     const std::vector<std::string> cells = table.column(column);
     for (std::size_t row = 0; row < cells.size(); ++row) {
       const std::string_view value = text::trim(cells[row]);
-      if (value.empty()) continue;
-      if (!seen.insert(value).second) {
-        repeats = true;
-        continue;
-      }
+      if (value.empty() || !seen.insert(value).second) continue;
       builder.check_room(table.line(row), parameter.values.size() + 1);
       parameter.values.push_back({std::string(value)});
     }
@@ -43,7 +38,6 @@ void read_columns(ModelBuilder& builder, std::string_view text) {
     }
     builder.add_parameter(std::move(parameter), table.line(0) - 1);
   }
-  if (repeats) builder.note(0, "a value that stands in its column again counts once");
 }
 
 }  // namespace tway::model

@@ -45,6 +45,7 @@ class DimacsReader {
 
   void read(std::string_view text) {
     for (const std::string_view line : text::split(text, '\n')) {
+      builder_.check_stop();
       ++line_;
       const auto words = words_of(line);
       if (words.empty()) continue;
@@ -108,15 +109,9 @@ class DimacsReader {
     for (std::uint64_t variable = 1; variable <= variables_; ++variable) {
       const Name& named = names_[variable];
       const std::size_t line = named.line == 0 ? header_line_ : named.line;
-      const std::string wanted = named.line == 0
-                                     ? fmt::format("p{}", variable)
-                                     : std::string(words_suffice ? named.word : named.whole);
-      std::string name = wanted;
+      std::string name = named.line == 0 ? fmt::format("p{}", variable)
+                                         : std::string(words_suffice ? named.word : named.whole);
       while (!taken.insert(name).second) name += fmt::format("_{}", variable);
-      if (name != wanted) {
-        builder_.note(line, fmt::format("the name {} is taken, so variable {} is {}",
-                                        text::quote(wanted), variable, text::quote(name)));
-      }
       add_numbered(builder_, name, 2, line);
     }
   }

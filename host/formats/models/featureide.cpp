@@ -32,6 +32,7 @@ class FeatureIdeReader {
     for (const auto part : parts) {
       if (std::string_view(part.name()) != "constraints") continue;
       for (const auto rule : file_.children(part, {"rule"}, remarks_)) {
+        builder_.check_stop();
         const Ref formula = operands(rule, 1, 0).front();
         builder_.rules.push_back({formula, file_.line_of(rule)});
       }
@@ -52,10 +53,6 @@ class FeatureIdeReader {
         const std::size_t least = below.attribute("mandatory").as_bool() ? 1 : 0;
         add_feature_group(builder_, feature, {&child, 1}, least, 1, child.line);
       }
-    }
-    if (group.empty() && (kind == "or" || kind == "alt")) {
-      builder_.note(feature.line,
-                    fmt::format("this <{}> is empty, so it is a plain feature", kind));
     }
     if (!group.empty()) {
       add_feature_group(builder_, feature, group, 1, kind == "or" ? group.size() : 1, feature.line);

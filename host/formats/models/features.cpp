@@ -10,22 +10,20 @@
 namespace tway::model {
 namespace {
 
-/// From the last child to the first, `rest[n]` says that the count fits if n came before.
-Ref count_within(Circuit& circuit, std::span<const Feature> children, std::size_t least,
-                 std::size_t most) {
-  std::vector<Ref> rest(children.size() + 1);
-  for (std::size_t count = 0; count < rest.size(); ++count) {
-    rest[count] = count >= least && count <= most ? kTrue : kFalse;
-  }
+/// From the last child to the first, `rest[n]` says that at least n of those so far are selected.
+Ref at_least(Circuit& circuit, std::span<const Feature> children, std::size_t least) {
+  if (least > children.size()) return kFalse;
+  std::vector<Ref> rest(least + 1, kFalse);
+  rest.front() = kTrue;
   for (std::size_t child = children.size(); child-- > 0;) {
-    for (std::size_t before = 0; before <= child; ++before) {
+    for (std::size_t count = least; count > 0; --count) {
       Branches branches;
-      branches.add(0, rest[before]);
-      branches.add(1, rest[before + 1]);
-      rest[before] = circuit.select(children[child].column, std::move(branches));
+      branches.add(0, rest[count]);
+      branches.add(1, rest[count - 1]);
+      rest[count] = circuit.select(children[child].column, std::move(branches));
     }
   }
-  return rest.front();
+  return rest.back();
 }
 
 }  // namespace
@@ -78,8 +76,11 @@ void add_feature_group(ModelBuilder& builder, Feature parent, std::span<const Fe
     builder.refuse_over_limit(
         line, fmt::format("a group with such bounds may have at most {} features", kMaxNesting));
   }
-  builder.rules.push_back(
-      {circuit.implies(chosen, count_within(circuit, children, least, most)), line});
+  // Each bound is a rule of its own, since only then can propagation count.
+  builder.rules.push_back({circuit.implies(chosen, at_least(circuit, children, least)), line});
+  if (most < children.size()) {
+    builder.rules.push_back({negate(at_least(circuit, children, most + 1)), line});
+  }
 }
 
 }  // namespace tway::model

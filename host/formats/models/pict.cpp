@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "formats/models/readers.hpp"
 #include "formats/models/value_lists.hpp"
+#include "model/rules/natural_order.hpp"
 #include "model/rules/translator.hpp"
 
 namespace tway::model {
@@ -20,13 +21,37 @@ bool is_submodel(std::string_view line) {
   return line.starts_with('{') && line.find('}') != std::string_view::npos;
 }
 
+/// Takes the (10) off `item`.
+std::optional<std::uint32_t> take_weight(std::string_view& item) {
+  const std::size_t open = item.rfind('(');
+  if (open == std::string_view::npos || !item.ends_with(')')) return std::nullopt;
+  const auto weight = text::parse_whole(text::trim(item.substr(open + 1, item.size() - open - 2)));
+  if (weight.value_or(0) == 0 || *weight > std::numeric_limits<std::uint32_t>::max()) {
+    return std::nullopt;
+  }
+  item = text::trim(item.substr(0, open));
+  return static_cast<std::uint32_t>(*weight);
+}
+
+/// Numbers in parentheses are part of the names if they are years, or if only they tell two values
+/// apart, as in `Windows (10), Windows (11)`.
+bool are_weights(const std::vector<ListedValue>& items) {
+  std::map<std::string_view, std::optional<std::uint32_t>> weights;
+  return std::ranges::none_of(items, [&](ListedValue item) {
+    const auto weight = take_weight(item.text);
+    const auto first = weights.try_emplace(item.text, weight).first->second;
+    return (first != weight && ((first && weight) || has_letter(item.text))) ||
+           (weight > 1900U && weight < 2100U && weight != 2000U) || (weight && item.text.empty());
+  });
+}
+
 class PictReader {
  public:
   PictReader(ModelBuilder& builder, std::string_view text)
       : builder_(builder),
         options_(builder.options),
         separator_(options_.value_separator),
-        slips_(builder, separator_),
+        lists_(builder, separator_),
         lines_(text::split(text, '\n')) {}
 
   void read() {
@@ -34,23 +59,21 @@ class PictReader {
     if (at_ < lines_.size() && builder_.model.parameters.empty()) {
       builder_.fail(number(), "parameters come first, then sub-models, then constraints");
     }
-    slips_.finish();
+    if (with_colon_ && stray_line_ != 0) {
+      builder_.fail_unless_lenient(stray_line_,
+                                   "this line has no colon; write a parameter as `Name: a, b`, on "
+                                   "one line, and start a comment with #");
+    }
+    lists_.finish();
+    check_references();
     group_by_own_strength();
     for (; next_line() && !starts_pict_rule(line_); ++at_) read_submodel();
     read_rules();
-    if (with_colon_ && without_colon_ != 0) {
-      builder_.note(without_colon_,
-                    "this line has no colon, so its first item names a parameter; "
-                    "if it is a comment, start it with #");
-    }
   }
 
   void read_rules() {
-    std::string rest;
-    for (const std::string_view line : std::span(lines_).subspan(at_)) {
-      if (!is_ignored(text::trim(line))) rest += line;
-      rest += '\n';
-    }
+    const std::string_view rest =
+        at_ < lines_.size() ? std::string_view(lines_[at_].begin(), lines_.back().end()) : "";
     Tokens tokens(builder_, rest, number());
     Translator translator(builder_);
     while (!tokens.at_end()) {
@@ -63,6 +86,12 @@ class PictReader {
   }
 
  private:
+  struct Reference {
+    std::string_view name;
+    std::size_t column;
+    std::size_t line;
+  };
+
   [[nodiscard]] std::size_t number() const { return at_ + 1; }
 
   bool next_line() {
@@ -76,12 +105,8 @@ class PictReader {
   void read_parameter() {
     std::string_view mark = ":";
     if (line_.find(mark) == std::string_view::npos) mark = kFullWidthColon;
-    if (line_.find(mark) != std::string_view::npos) {
-      with_colon_ = true;
-    } else {
-      mark = separator_;
-      if (without_colon_ == 0) without_colon_ = number();
-    }
+    const bool has_colon = line_.find(mark) != std::string_view::npos;
+    if (!has_colon) mark = separator_;
     const std::size_t end = line_.find(mark);
     if (end == std::string_view::npos) {
       builder_.fail(
@@ -90,30 +115,54 @@ class PictReader {
                       "that starts with IF or names a [parameter]; a comment starts with #",
                       text::quote(line_), separator_));
     }
-    ModelParameter parameter{std::string(take_own_strength(text::trim(line_.substr(0, end)))), {}};
+    const std::string_view name = text::trim(line_.substr(0, end));
+    const std::string_view rest = line_.substr(end + mark.size());
+    // PICT's older form is `Name,a,b`. A title or a list that runs on over two lines looks
+    // otherwise.
+    const bool is_prose =
+        name.find(' ') != name.npos || (name.size() == end && rest.starts_with(' '));
+    if (!has_colon && stray_line_ == 0 && (is_prose || runs_on_)) stray_line_ = number();
+    with_colon_ = with_colon_ || has_colon;
+    runs_on_ = line_.ends_with(separator_);
+
+    ModelParameter parameter{std::string(take_own_strength(name)),
+                             read_values(lists_.read(text::trim(rest), number()))};
     parameter.result = parameter.name.starts_with('$');
-    const std::string_view list = text::trim(line_.substr(end + mark.size()));
+    builder_.add_parameter(std::move(parameter), number());
+  }
+
+  std::vector<ModelValue> read_values(const std::vector<ListedValue>& items) {
+    const bool has_weights = options_.lenient || are_weights(items);
+    std::vector<ModelValue> values;
     std::uint64_t referenced_bytes = 0;
-    for (const std::string_view piece : split_values(list, separator_)) {
-      const std::string_view item = text::trim(piece);
-      const bool marked = item.starts_with('<') && item.ends_with('>');
-      if (const auto other =
-              marked ? builder_.find(item.substr(1, item.size() - 2)) : std::nullopt) {
-        const auto& values = builder_.model.parameters[*other].values;
-        referenced_bytes += value_bytes(values);
-        builder_.check_room(number(), parameter.values.size() + values.size(), referenced_bytes);
-        parameter.values.insert(parameter.values.end(), values.begin(), values.end());
+    for (const auto& [item, quoted] : items) {
+      const bool marked = !quoted && item.starts_with('<') && item.ends_with('>');
+      const std::string_view inside = marked ? item.substr(1, item.size() - 2) : "";
+      if (const auto other = marked ? builder_.find(inside) : std::nullopt) {
+        const auto& theirs = builder_.model.parameters[*other].values;
+        referenced_bytes += value_bytes(theirs);
+        builder_.check_room(number(), values.size() + theirs.size(), referenced_bytes);
+        values.insert(values.end(), theirs.begin(), theirs.end());
         continue;
       }
-      if (marked) {
-        builder_.note(number(), fmt::format("{} names no earlier parameter, so it is a value",
-                                            text::quote(item)));
+      if (marked && items.size() == 1) {
+        builder_.fail_unless_lenient(number(), builder_.no_such_parameter(inside) +
+                                                   " (<Name> takes an earlier parameter's values)");
       }
-      builder_.check_room(number(), parameter.values.size() + 1);
-      parameter.values.push_back(read_value(item));
+      if (marked) references_.push_back({inside, builder_.model.parameters.size(), number()});
+      values.push_back(quoted ? ModelValue{std::string(item)} : read_value(item, has_weights));
     }
-    slips_.check(parameter, list, number());
-    builder_.add_parameter(std::move(parameter), number());
+    return values;
+  }
+
+  /// A value such as <empty> is no reference, unless a later parameter has that name.
+  void check_references() {
+    for (const auto& [name, column, line] : references_) {
+      if (builder_.find(name).value_or(0) <= column) continue;
+      builder_.fail_unless_lenient(
+          line,
+          fmt::format("{} is defined further down; move it above this line", text::quote(name)));
+    }
   }
 
   /// From `Name @ 3`.
@@ -137,17 +186,9 @@ class PictReader {
     }
   }
 
-  [[nodiscard]] ModelValue read_value(std::string_view item) const {
+  [[nodiscard]] ModelValue read_value(std::string_view item, bool has_weights) const {
     ModelValue value;
-    if (const std::size_t open = item.rfind('(');
-        open != std::string_view::npos && item.ends_with(')')) {
-      const auto weight =
-          text::parse_whole(text::trim(item.substr(open + 1, item.size() - open - 2)));
-      if (weight && *weight > 0 && *weight <= std::numeric_limits<std::uint32_t>::max()) {
-        value.weight = static_cast<std::uint32_t>(*weight);
-        item = text::trim(item.substr(0, open));
-      }
-    }
+    if (has_weights) value.weight = take_weight(item).value_or(1);
     value.negative = item.starts_with(options_.negative_prefix);
     const std::string prefix(value.negative ? 1 : 0, options_.negative_prefix);
     for (const auto name : text::split(item.substr(prefix.size()), options_.alias_separator)) {
@@ -166,7 +207,8 @@ class PictReader {
     }
     const std::size_t close = line_.find('}');
     const std::string_view inside = text::trim(line_.substr(1, close - 1));
-    const std::string_view after = text::trim(line_.substr(close + 1));
+    const std::string_view after =
+        text::trim(line_.substr(0, line_.find('#', close)).substr(close + 1));
     if (inside.empty() || !(after.empty() || after.starts_with('@'))) {
       builder_.fail(number(), "write a sub-model as `{ A, B, C } @ 2`");
     }
@@ -193,7 +235,6 @@ class PictReader {
   void check_not_misplaced(const Tokens& tokens) const {
     const Token& first = tokens.peek();
     if (tokens.at("{")) builder_.fail(first.line, "sub-models must come before the constraints");
-    if (tokens.at("#")) builder_.fail(first.line, "a comment needs a line of its own");
     if (first.kind != Token::Kind::kWord || tokens.at("if") || tokens.at("not")) return;
     for (std::size_t ahead = 1; tokens.peek(ahead).line == first.line; ++ahead) {
       if (tokens.at(":", ahead) || tokens.at(",", ahead)) {
@@ -206,13 +247,16 @@ class PictReader {
   ModelBuilder& builder_;
   const ModelOptions& options_;
   std::string separator_;
-  ValueListSlips slips_;
+  ValueLists lists_;
   std::vector<std::string_view> lines_;
   std::size_t at_ = 0;
   /// The current line, trimmed.
   std::string_view line_;
   bool with_colon_ = false;
-  std::size_t without_colon_ = 0;
+  /// Whether the last parameter's line ended in a separator.
+  bool runs_on_ = false;
+  std::size_t stray_line_ = 0;
+  std::vector<Reference> references_;
   std::map<Column, int> own_strengths_;
 };
 

@@ -54,9 +54,9 @@ std::string without_code_fence(std::string text) {
 void note_unused_options(model::ModelBuilder& builder) {
   const ModelOptions& options = builder.options;
   const auto warn_if = [&](bool unused, std::string_view keyword, std::string_view use) {
-    if (unused)
-      builder.warn(0,
-                   fmt::format("{} does nothing, since it is for {}", base::option(keyword), use));
+    if (!unused) return;
+    builder.context.note(fmt::format("warning: {}: {} does nothing, since it is for {}",
+                                     builder.model.source, base::option(keyword), use));
   };
   const ModelOptions usual;
   const bool splits = builder.is_pict() || builder.format == ModelFormat::kColumns;

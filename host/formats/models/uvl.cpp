@@ -107,15 +107,14 @@ class UvlReader {
     const bool name_follows =
         after.line == line && after.spelling != "cardinality" &&
         (after.kind == Token::Kind::kWord || after.kind == Token::Kind::kQuoted);
-    const bool has_value = name_follows && !skip_word("Boolean") &&
-                           (skip_word("Integer") || skip_word("Real") || skip_word("String"));
+    // A feature is selected or not, whatever its type.
+    if (name_follows &&
+        (at_word("Boolean") || at_word("Integer") || at_word("Real") || at_word("String"))) {
+      tokens_.take();
+    }
     const std::string name = fmt::to_string(fmt::join(take_uvl_reference(tokens_), "."));
     const Feature feature = add_feature(builder_, name, depth, line);
     features_.emplace_back();
-    if (has_value) {
-      builder_.note(
-          line, fmt::format("{} is selected or not; no value is chosen for it", text::quote(name)));
-    }
     if (!tokens_.at_line_start() && skip_word("cardinality") && read_bounds().second > 1) {
       builder_.fail_unless_lenient(
           line,

@@ -11,7 +11,6 @@
 #include "base/text.hpp"
 #include "formats/models/features.hpp"
 #include "model/limits.hpp"
-#include "tway/errors.hpp"
 
 namespace tway::model {
 namespace {
@@ -76,7 +75,7 @@ std::vector<std::string> take_uvl_reference(Tokens& tokens) {
 }
 
 void UvlConstraints::read() {
-  if (builder_.context.stop.stop_requested()) throw Interrupted();
+  builder_.check_stop();
   line_ = tokens_.peek().line;
   lacking_.clear();
   try {
@@ -129,13 +128,7 @@ UvlConstraints::Operand UvlConstraints::combine(Operand left, Op op, Operand rig
   if (terms > 2 * kMaxNesting) throw std::length_error("too many terms");
   if (is_arithmetic(op))
     return {{}, joined(op, std::move(left.number), std::move(right.number)), terms};
-  const auto spend = [this](std::uint64_t steps) {
-    if (builder_.context.stop.stop_requested()) throw Interrupted();
-    steps_ += steps;
-    if (steps_ <= kMaxComparisonSteps) return;
-    builder_.refuse_over_limit(line_, fmt::format("the comparisons up to here take more than {}",
-                                                  text::count_of(kMaxComparisonSteps, "step")));
-  };
+  const auto spend = [this](std::uint64_t steps) { builder_.spend(line_, steps); };
   return {tabulate(left.number, op, right.number, {circuit, false, spend})};
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -52,7 +51,6 @@ class UvlConstraints {
   const std::vector<UvlFeature>& features_;
   std::size_t line_ = 0;
   std::size_t nesting_ = 0;
-  std::uint64_t steps_ = 0;
   /// What the current constraint needs and no model here has, if anything.
   std::string lacking_;
 };

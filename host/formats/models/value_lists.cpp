@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/messages.hpp"
 #include "base/text.hpp"
@@ -17,58 +18,86 @@ struct Separator {
   std::string_view name;
   /// As the option takes it.
   std::string_view word;
-  bool common_in_values = false;
+  /// It is taken for a separator in any list, in a list of one value, or if most lists are such.
+  enum class Suspect { kAlways, kAlone, kIfUsual } suspect = Suspect::kAlone;
 };
 
 constexpr auto kSeparators = std::to_array<Separator>({
     {",", "commas", "comma"},
-    {"，", "full-width commas (，)", "，"},
-    {"、", "ideographic commas (、)", "、"},
-    {"،", "Arabic commas (،)", "،"},
-    {"；", "full-width semicolons (；)", "；"},
+    {"，", "full-width commas (，)", "，", Separator::Suspect::kAlways},
+    {"、", "ideographic commas (、)", "、", Separator::Suspect::kAlways},
+    {"،", "Arabic commas (،)", "،", Separator::Suspect::kAlways},
+    {"；", "full-width semicolons (；)", "；", Separator::Suspect::kAlways},
     {";", "semicolons (;)", "semicolon"},
     {"\t", "tabs", "tab"},
-    {"|", "bars (|)", "pipe", true},
-    {" / ", "slashes (/)", "/", true},
-    {" ", "spaces", "space", true},
-    {"\u3000", "ideographic spaces", "\u3000", true},
-    {"/", "slashes (/)", "/", true},
+    {"|", "bars (|)", "pipe"},
+    {" / ", "slashes (/)", "/"},
+    {" ", "spaces", "space", Separator::Suspect::kIfUsual},
+    {"\u3000", "ideographic spaces", "\u3000", Separator::Suspect::kIfUsual},
+    {"/", "slashes (/)", "/", Separator::Suspect::kIfUsual},
 });
+
+constexpr std::string_view kQuoteIt = "put the value in double quotes";
 
 bool holds(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-/// The text from a piece that opens a quote or a bracket to the later one that closes it.
-std::string_view split_group(std::span<const std::string_view> pieces) {
-  for (const std::string_view marks : {R"("")", "''", "()", "[]", "{}"}) {
-    const char* start = nullptr;
-    for (const std::string_view piece : pieces) {
-      const std::string_view item = text::trim(piece);
-      const auto opened = std::ranges::count(item, marks[0]);
-      const auto closed = std::ranges::count(item, marks[1]);
-      const bool is_quote = marks[0] == marks[1];
-      if (is_quote ? opened % 2 == 0 : opened == closed) continue;
-      if (start != nullptr && item.find(marks[1]) != std::string_view::npos) {
-        return {start, item.end()};
-      }
-      // An apostrophe or an inch mark follows a letter or a digit.
-      const bool opens = item.starts_with(marks[0]) || holds(item, std::string{'=', marks[0]});
-      if (is_quote ? opens : opened > closed) start = item.begin();
+bool is_in_quotes(std::string_view item) {
+  return item.size() > 2 && item.front() == item.back() && holds("\"'", item.substr(0, 1));
+}
+
+/// How many brackets the text opens, less those that it closes. So [0, 5) is whole.
+std::ptrdiff_t brackets_opened(std::string_view text) {
+  const auto count = [&](std::string_view marks) {
+    return std::ranges::count_if(text, [&](char letter) { return holds(marks, {&letter, 1}); });
+  };
+  return count("([{") - count(")]}");
+}
+
+/// How many of the pieces make the first value: more than one if quotes or brackets join them.
+std::size_t pieces_in_value(std::span<const std::string_view> pieces) {
+  constexpr std::size_t kMostPieces = 100;
+  pieces = pieces.first(std::min(pieces.size(), kMostPieces));
+  const std::string_view first = text::trim(pieces.front());
+  // A bracket or a quote may be a value by itself, as in a list of signs.
+  if (!has_letter(first) && !has_digit(first)) return 1;
+  for (const char quote : {'"', '\''}) {
+    const auto is_unpaired = [&](auto piece) { return std::ranges::count(piece, quote) % 2 == 1; };
+    // An apostrophe or an inch mark follows a letter or a digit.
+    const bool opens = first.starts_with(quote) || holds(first, std::string{'=', quote});
+    if (!opens || !is_unpaired(first)) continue;
+    const auto last = std::ranges::find_if(pieces.subspan(1), is_unpaired);
+    if (last != pieces.end() && text::trim(*last).ends_with(quote))
+      return last - pieces.begin() + 1;
+  }
+  std::ptrdiff_t open = is_in_quotes(first) ? 0 : brackets_opened(first);
+  std::size_t count = 1;
+  while (open > 0 && count < pieces.size()) open += brackets_opened(pieces[count++]);
+  return open > 0 ? 1 : count;
+}
+
+/// Such as 1,000 or 0,5, where the list's other commas are followed by a space.
+std::string_view number_with_comma(std::string_view list, std::span<const ListedValue> values) {
+  const bool spaced = holds(list, ", ");
+  const bool all_amounts = std::ranges::all_of(values, [](const ListedValue& value) {
+    return has_digit(value.text) && !holds(value.text, "(");
+  });
+  const auto digits = [](auto letters) {
+    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    return std::ranges::find_if_not(letters, is_digit) - letters.begin();
+  };
+  for (std::size_t at = 1; at < values.size(); ++at) {
+    const std::string_view left = values[at - 1].text;
+    const std::string_view right = values[at].text;
+    const auto before = digits(std::views::reverse(left));
+    if (left.end() + 1 != right.begin() || before == 0 || digits(right) == 0) continue;
+    const bool thousands = before <= 3 && digits(right) == 3;
+    if (spaced ? thousands || all_amounts : thousands && before < 3 && right.starts_with("000")) {
+      return {left.begin(), right.end()};
     }
   }
   return {};
-}
-
-/// Such as 1,000 or 0,5 in a list whose other commas have a space.
-std::string_view split_number(std::span<const std::string_view> pieces) {
-  const auto is_spaced = [](std::string_view piece) { return piece.starts_with(' '); };
-  if (std::ranges::none_of(pieces, is_spaced)) return {};
-  const auto first = std::ranges::adjacent_find(pieces, [](auto left, auto right) {
-    return text::parse_whole(text::trim(left)) && has_digit(right.substr(0, 1));
-  });
-  if (first == pieces.end()) return {};
-  return text::trim({first->begin(), std::next(first)->end()});
 }
 
 }  // namespace
@@ -84,49 +113,119 @@ std::vector<std::string_view> split_values(std::string_view list, std::string_vi
   return pieces;
 }
 
-void ValueListSlips::check(const ModelParameter& parameter, std::string_view list,
-                           std::size_t line) {
-  if (holds(list, " # ")) {
-    builder_.note(line, "a # after the start of a line is part of a value, not a comment");
+std::vector<ListedValue> ValueLists::split(std::string_view list) const {
+  const bool lenient = builder_.options.lenient;
+  const std::vector<std::string_view> pieces = split_values(list, separator_);
+  std::vector<ListedValue> values;
+  for (std::span<const std::string_view> rest = pieces; !rest.empty();) {
+    const std::size_t count = lenient ? 1 : pieces_in_value(rest);
+    values.push_back({text::trim({rest.front().begin(), rest[count - 1].end()})});
+    rest = rest.subspan(count);
   }
-  const auto pieces = split_values(list, separator_);
-  std::string_view cut = split_group(pieces);
-  if (cut.empty() && separator_ == ",") cut = split_number(pieces);
-  if (!cut.empty()) {
-    builder_.warn(line, fmt::format("{} is several values, since every {} separates two, even in "
-                                    "quotes or brackets; to keep it whole, use another character "
-                                    "between values, as with {}",
-                                    text::quote(cut), text::quote(separator_),
-                                    base::option("value_separator", "semicolon")));
-  }
-
-  const bool single = parameter.values.size() == 1;
-  if (!single) ++split_;
-  const auto seen = std::ranges::find_if(kSeparators, [&](const Separator& other) {
-    // Among several values, only a comma of another script is likely a slip.
-    const bool may_be_slip = single || (other.text.size() > 1 && !other.common_in_values);
-    return may_be_slip && other.text != separator_ && holds(list, other.text);
-  });
-  if (seen == kSeparators.end()) return;
-  const std::string values = single ? "the single value " + text::quote(list)
-                                    : text::count_of(parameter.values.size(), "value");
-  unsplit_.push_back(
-      {line,
-       fmt::format("{} has {}, since the separator is {}; if {} separate its values, give {}",
-                   text::quote(parameter.name), values, text::quote(separator_), seen->name,
-                   base::option("value_separator", seen->word)),
-       seen->common_in_values});
+  if (!lenient || !builder_.is_pict()) remove_quotes(values);
+  return values;
 }
 
-void ValueListSlips::finish() {
-  if (split_ == 0 && !unsplit_.empty()) {
-    const auto plainest = std::ranges::min_element(unsplit_, {}, &Unsplit::is_likely_meant);
-    builder_.fail_unless_lenient(plainest->line, plainest->cause, "the model has one row");
-    return;
+std::vector<ListedValue> ValueLists::read(std::string_view list, std::size_t line) {
+  if (!builder_.options.lenient) list = without_comment(list, line);
+  std::vector<ListedValue> values = split(list);
+  builder_.check_room(line, values.size());
+  if (const auto number = number_with_comma(list, values); !number.empty() && separator_ == ",") {
+    builder_.fail_unless_lenient(
+        line, fmt::format("{} may be one value or two; {}, or a space after the comma",
+                          text::quote(number), kQuoteIt));
   }
-  for (const Unsplit& slip : unsplit_) {
-    if (!slip.is_likely_meant || unsplit_.size() > split_) builder_.warn(slip.line, slip.cause);
+  if (std::ranges::count(values, "", &ListedValue::text) > 1) {
+    builder_.fail_unless_lenient(line, "several values are empty; remove the extra separators");
   }
+  check_separators(values, line);
+  return values;
+}
+
+/// Only `a, b # why` is plainly a comment. C#, #fff and bug #1 are plainly values.
+std::string_view ValueLists::without_comment(std::string_view list, std::size_t line) {
+  std::size_t marks = 0;
+  std::size_t first = 0;
+  bool quoted = false;
+  for (std::size_t at = 0; at < list.size(); ++at) {
+    if (list[at] == '"' && (quoted || holds(list.substr(at + 1), "\""))) quoted = !quoted;
+    const std::string_view rest = list.substr(at + 1);
+    const bool is_mark = rest.starts_with('#') || rest.starts_with("// ");
+    if (!quoted && is_mark && (list[at] == ' ' || list[at] == '\t') && marks++ == 0) first = at;
+  }
+  if (marks == 0 || separator_ == " ") return list;
+  const std::string_view before = text::trim(list.substr(0, first));
+  const std::string_view mark = list.substr(first + 1);
+  const std::string_view words = mark.substr(std::min(mark.find_first_not_of("#/"), mark.size()));
+  const bool starts_value = before.ends_with(separator_);
+  const bool apart = words.starts_with(' ') || words.starts_with('\t');
+  if (!has_letter(words.substr(0, words.find(separator_)))) return list;
+  if (!apart && (starts_value || marks > 1 || has_digit(words.substr(0, 1)))) return list;
+  if (apart && !starts_value && marks == 1) return before;
+  builder_.fail_unless_lenient(
+      line, fmt::format("{} may be a comment or part of a value; give a comment a line of its own, "
+                        "or {}",
+                        text::quote(mark), kQuoteIt));
+  return list;
+}
+
+/// In PICT quotes are part of a value, and they stay so unless the list needs them.
+void ValueLists::remove_quotes(std::vector<ListedValue>& values) const {
+  const auto needs_quotes = [&](const ListedValue& value) {
+    if (!is_in_quotes(value.text)) return false;
+    const auto is_inside = [&](const Separator& other) {
+      return other.suspect != Separator::Suspect::kIfUsual && holds(value.text, other.text);
+    };
+    return std::ranges::any_of(kSeparators, is_inside) || holds(value.text, separator_) ||
+           holds(value.text, " #") || holds(value.text, " // ");
+  };
+  const bool needed = std::ranges::any_of(values, needs_quotes);
+  for (ListedValue& value : values) {
+    if (is_in_quotes(value.text) && (needed || (!builder_.is_pict() && value.text[0] == '"'))) {
+      value = {value.text.substr(1, value.text.size() - 2), true};
+    }
+  }
+}
+
+void ValueLists::check_separators(const std::vector<ListedValue>& values, std::size_t line) {
+  using enum Separator::Suspect;
+  const bool alone = values.size() == 1;
+  if (!alone) ++split_;
+  const auto has_semicolon = [](const ListedValue& value) { return holds(value.text, ";"); };
+  const ListedValue& last = values.back();
+  if (!last.quoted && last.text.ends_with(';') && !holds(last.text, "&") && last.text != ";" &&
+      std::ranges::count(last.text, ';') == 1 &&
+      std::ranges::count_if(values, has_semicolon) == 1) {
+    builder_.fail_unless_lenient(
+        line, fmt::format("a list does not end in a semicolon; remove it, or {}", kQuoteIt));
+  }
+  if (alone && !last.quoted && holds(last.text, separator_) &&
+      brackets_opened(last.text.substr(0, 1)) > 0) {
+    builder_.fail_unless_lenient(
+        line, fmt::format("a list has no brackets around it; remove them, or {}", kQuoteIt));
+  }
+  for (const ListedValue& value : values) {
+    const auto other = std::ranges::find_if(kSeparators, [&](const Separator& one) {
+      return (alone || one.suspect == kAlways) && holds(value.text, one.text);
+    });
+    if (value.quoted || other == kSeparators.end() || other->text == separator_) continue;
+    std::string cause = fmt::format(
+        "{} is one value, since the separator is {}; if {} separate values, replace them{}",
+        text::quote(value.text), text::quote(separator_), other->name,
+        builder_.is_pict() ? " or give " + base::option("value_separator", other->word) : "");
+    if (other->suspect == kIfUsual) {
+      unsplit_.emplace_back(line, std::move(cause));
+    } else {
+      builder_.fail_unless_lenient(line, fmt::format("{}; otherwise {}", cause, kQuoteIt));
+    }
+  }
+}
+
+void ValueLists::finish() {
+  if (unsplit_.size() <= split_) return;
+  builder_.fail_unless_lenient(
+      unsplit_.front().first,
+      fmt::format("{}; otherwise give {}", unsplit_.front().second, base::option("lenient")));
 }
 
 }  // namespace tway::model

@@ -20,7 +20,6 @@
 #include "base/text.hpp"
 #include "model/limits.hpp"
 #include "model/rules/number.hpp"
-#include "tway/errors.hpp"
 
 namespace tway::model {
 namespace {
@@ -64,7 +63,7 @@ std::string with_surrogates_joined(std::string_view text) {
 std::string_view likely_cause(std::string_view text) {
   if (text.find("\n\t") != std::string_view::npos) return "; indent with spaces, not tabs";
   if (text.find("\u00A0") != std::string_view::npos) return "; replace its no-break spaces";
-  return text.starts_with("```") ? "; remove the lines of ```" : "";
+  return "";
 }
 
 class YamlTreeBuilder : public YAML::EventHandler {
@@ -103,6 +102,7 @@ class YamlTreeBuilder : public YAML::EventHandler {
       }
     }
     node.size += value.size();
+    node.quoted = tag != "?";
     add(std::move(node), anchor);
   }
 
@@ -173,7 +173,7 @@ class YamlTreeBuilder : public YAML::EventHandler {
   }
 
   void add(YamlNode node, YAML::anchor_t anchor) {
-    if (builder_.context.stop.stop_requested()) throw Interrupted();
+    builder_.check_stop();
     if (++nodes_ > 2 * kMaxModelValues) {
       builder_.refuse_over_limit(
           node.line,

@@ -29,6 +29,7 @@ struct YamlNode {
   /// With aliases written out: the levels, and about the bytes.
   std::size_t depth = 1;
   std::size_t size = 1;
+  bool quoted = false;
 
   [[nodiscard]] bool is_scalar() const { return kind == Kind::kText || kind == Kind::kLiteral; }
   [[nodiscard]] bool is_null() const { return kind == Kind::kLiteral && text == "null"; }

@@ -82,6 +82,12 @@ void TableWriter::add_job(std::span<const TypedCell> cells) {
     const TypedCell::Type type = cells[at].type;
     if (type == kAbsent) continue;
     const std::string_view cell = type == kPaddedText ? text::trim(cells[at].text) : cells[at].text;
+    if (cell.find("${{") != std::string_view::npos) {
+      throw InputError(fmt::format(
+          "{} would reach the job as plain text, since GitHub works out no expression in a matrix "
+          "that it gets as JSON; use a plain value, and move the expression to the job's steps",
+          text::quote(cell)));
+    }
     if (!std::exchange(is_first, false)) text_ += ',';
     text_ += keys_[at];
     if (type == kJson || (type != kString && (cell == "true" || cell == "false"))) {

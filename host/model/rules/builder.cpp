@@ -17,6 +17,21 @@ namespace {
 
 constexpr std::size_t kMaxNotes = 20;
 
+/// No suite could tell two values of one name apart.
+void merge_repeated_values(ModelParameter& parameter) {
+  std::unordered_map<std::string, std::size_t> position;
+  for (ModelValue& value : std::exchange(parameter.values, {})) {
+    const auto [known, is_new] = position.try_emplace(value.name, parameter.values.size());
+    if (is_new) {
+      parameter.values.push_back(std::move(value));
+      continue;
+    }
+    ModelValue& first = parameter.values[known->second];
+    first.weight += std::min(value.weight, ~first.weight);
+    first.aliases.insert(first.aliases.end(), value.aliases.begin(), value.aliases.end());
+  }
+}
+
 }  // namespace
 
 std::uint64_t value_bytes(std::span<const ModelValue> values) {
@@ -71,14 +86,24 @@ void ModelBuilder::note(std::size_t line, std::string_view text) {
   if (line == 0 || ++notes_ <= kMaxNotes) context.note(locate(line, text));
 }
 
-void ModelBuilder::warn(std::size_t line, std::string_view text) {
-  if (++warnings_ <= kMaxNotes) context.note("warning: " + locate(line, text));
-}
-
 void ModelBuilder::fail_unless_lenient(std::size_t line, std::string_view cause,
                                        std::string_view instead) {
   if (!options.lenient) fail(line, cause);
-  note(line, fmt::format("{} ({})", cause, instead));
+  if (!instead.empty()) note(line, fmt::format("{} ({})", cause, instead));
+}
+
+void ModelBuilder::check_stop() const {
+  if (context.stop.stop_requested()) throw Interrupted();
+}
+
+void ModelBuilder::spend(std::size_t line, std::uint64_t steps) {
+  check_stop();
+  steps_ += steps;
+  if (steps_ <= kMaxComparisonSteps) return;
+  refuse_over_limit(
+      line, fmt::format("the comparisons up to here take more than {} to work out; give their "
+                        "parameters fewer values",
+                        text::count_of(kMaxComparisonSteps, "step")));
 }
 
 void ModelBuilder::check_room(std::size_t line, std::uint64_t values, std::uint64_t bytes) const {
@@ -102,27 +127,8 @@ void ModelBuilder::check_totals(std::size_t line, std::uint64_t parameters, std:
   }
 }
 
-/// No suite could tell two values of one name apart.
-void ModelBuilder::merge_repeated_values(ModelParameter& parameter, std::size_t line) {
-  std::unordered_map<std::string, std::size_t> position;
-  for (ModelValue& value : std::exchange(parameter.values, {})) {
-    const auto [known, is_new] = position.try_emplace(value.name, parameter.values.size());
-    if (is_new) {
-      parameter.values.push_back(std::move(value));
-      continue;
-    }
-    note(line, fmt::format("{} lists {} again; it counts once", text::quote(parameter.name),
-                           text::quote(value.name)));
-    ModelValue& first = parameter.values[known->second];
-    first.weight += std::min(value.weight, ~first.weight);
-    first.aliases.insert(first.aliases.end(), value.aliases.begin(), value.aliases.end());
-  }
-  if (is_pict() && position.contains("")) {
-    note(line, fmt::format("{} has an empty value", text::quote(parameter.name)));
-  }
-}
-
 void ModelBuilder::add_parameter(ModelParameter parameter, std::size_t line) {
+  check_stop();
   const std::uint64_t bytes = value_bytes(parameter.values);
   check_room(line, parameter.values.size(), bytes);
   values_ += parameter.values.size();
@@ -139,7 +145,7 @@ void ModelBuilder::add_parameter(ModelParameter parameter, std::size_t line) {
   if (std::ranges::all_of(parameter.values, &ModelValue::negative)) {
     fail(line, fmt::format("every value of {} is negative; add an ordinary one", name));
   }
-  merge_repeated_values(parameter, line);
+  merge_repeated_values(parameter);
   names_.add(parameter.name, model.parameters.size());
   parameter_lines_.push_back(line);
   model.parameters.push_back(std::move(parameter));
@@ -171,13 +177,9 @@ int ModelBuilder::parse_strength(std::string_view text, std::size_t line) const 
 }
 
 Group ModelBuilder::make_group(std::vector<Column> columns, std::optional<int> strength,
-                               std::size_t line) {
+                               std::size_t line) const {
   std::ranges::sort(columns);
-  if (const auto twice = std::ranges::adjacent_find(columns); twice != columns.end()) {
-    note(line, fmt::format("{} is named twice; it counts once",
-                           text::quote(model.parameters[*twice].name)));
-    columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
-  }
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
   if (strength.value_or(1) > std::ssize(columns)) {
     fail(line, fmt::format("a group of {} cannot have strength {}",
                            text::count_of(columns.size(), "parameter"), strength.value_or(1)));
@@ -227,9 +229,6 @@ Model ModelBuilder::finish(Method method) {
     }
   }
   if (notes_ > kMaxNotes) note(0, text::count_of(notes_ - kMaxNotes, "more note") + " left out");
-  if (warnings_ > kMaxNotes) {
-    note(0, text::count_of(warnings_ - kMaxNotes, "more warning") + " left out");
-  }
   return std::move(model);
 }
 

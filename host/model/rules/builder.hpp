@@ -32,10 +32,13 @@ class ModelBuilder {
   [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
   [[noreturn]] void refuse_over_limit(std::size_t line, std::string_view cause) const;
   void note(std::size_t line, std::string_view text);
-  /// For a reading that is kept, but is likely not what was meant.
-  void warn(std::size_t line, std::string_view text);
-  /// An error or, if lenient, a note that ends with what is done instead.
-  void fail_unless_lenient(std::size_t line, std::string_view cause, std::string_view instead);
+  /// An error, unless the reading is lenient. That gets a note if it is to say what it does
+  /// instead.
+  void fail_unless_lenient(std::size_t line, std::string_view cause, std::string_view instead = {});
+  /// Throws Interrupted if a stop was requested.
+  void check_stop() const;
+  /// Counts the work of turning comparisons into tables against its limit.
+  void spend(std::size_t line, std::uint64_t steps);
 
   /// Counts values against the limits before a reader writes out a range or a reference.
   void check_room(std::size_t line, std::uint64_t values, std::uint64_t bytes = 0) const;
@@ -52,7 +55,8 @@ class ModelBuilder {
 
   [[nodiscard]] int parse_strength(std::string_view text, std::size_t line) const;
   /// Sorts the columns and checks the strength against them.
-  Group make_group(std::vector<Column> columns, std::optional<int> strength, std::size_t line);
+  [[nodiscard]] Group make_group(std::vector<Column> columns, std::optional<int> strength,
+                                 std::size_t line) const;
   /// Cells are spelled as in a suite, and `*` or nothing is unset unless it is a value.
   void add_test_row(std::span<const Column> columns, std::span<const std::string_view> cells,
                     std::size_t line);
@@ -71,7 +75,6 @@ class ModelBuilder {
 
  private:
   [[nodiscard]] std::string locate(std::size_t line, std::string_view text) const;
-  void merge_repeated_values(ModelParameter& parameter, std::size_t line);
 
   NameIndex names_;
   std::vector<std::size_t> parameter_lines_;
@@ -79,7 +82,7 @@ class ModelBuilder {
   std::uint64_t values_ = 0;
   std::uint64_t bytes_ = 0;
   std::size_t notes_ = 0;
-  std::size_t warnings_ = 0;
+  std::uint64_t steps_ = 0;
 };
 
 /// What the names count for in ModelBuilder::check_room.

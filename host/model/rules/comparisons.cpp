@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
@@ -15,8 +16,6 @@ namespace {
 
 /// Looking for a close spelling costs about so much for each value.
 constexpr std::uint64_t kStepsPerSuggestion = 50;
-
-bool is_equality(Op relation) { return relation == Op::kEqual || relation == Op::kUnequal; }
 
 Op mirrored(Op relation) {
   switch (relation) {
@@ -80,9 +79,14 @@ std::optional<Column> Translator::as_parameter(const Expression& side, const Exp
   const auto& spellings = domain(*owner).spellings;
   spend(spellings.size());
   if (std::ranges::find(spellings, side.text) == spellings.end()) return column;
-  if (builder_.model.parameters[*column].name == side.text) {
-    builder_.note(side.line, fmt::format("{} is taken as a value of {}, not as the parameter",
-                                         text::quote(side.text), name_of(*owner)));
+  const auto& others = domain(*column).spellings;
+  spend(spellings.size() * others.size());
+  if (builder_.model.parameters[*column].name == side.text && *column != *owner &&
+      std::ranges::find_first_of(spellings, others) != spellings.end()) {
+    builder_.fail_unless_lenient(
+        side.line, fmt::format("{} is both a parameter and a value of {}; put the value in quotes, "
+                               "or rename the parameter",
+                               text::quote(side.text), name_of(*owner)));
   }
   return std::nullopt;
 }
@@ -135,8 +139,11 @@ Ref Translator::membership(const Expression& test) {
     return matches_pattern(pattern, values.keys[value]);
   });
   if (matching == kFalse) {
-    builder_.note(test.line, fmt::format("no value of {} is like {}", name_of(column),
-                                         text::quote(test.operands[1].text)));
+    builder_.fail_unless_lenient(
+        test.line,
+        fmt::format("no value of {} is like {}; it has {}", name_of(column),
+                    text::quote(test.operands[1].text), text::quote_list(values.spellings)),
+        "it matches nothing");
   }
   return matching;
 }
@@ -186,13 +193,7 @@ Ref Translator::with_bound(Column column, Op relation, const Expression& bound) 
                       ? satisfies(relation, values.keys[at].compare(key) <=> 0)
                       : values.numbers[at] && satisfies(relation, values.numbers[at] <=> number);
   }
-  if (!as_text) {
-    note_twins(column);
-    note_placeholders(column);
-  }
-  if (as_text || !values.is_whole) {
-    warn_of_order(column, relation, bound, holding, as_text);
-  }
+  if (as_text || !values.is_whole) check_order(column, relation, bound, holding, as_text);
   return where(column, [&](std::size_t at) { return holding[at]; });
 }
 
@@ -221,12 +222,9 @@ Ref Translator::equals_literal(Column column, const Expression& literal) {
   if (equal != kFalse) return equal;
 
   spend(kStepsPerSuggestion * values.keys.size());
-  const std::string cause = describe_unknown(builder_.model.parameters[column], literal.text);
-  if (number && !builder_.is_pict()) {
-    builder_.note(literal.line, cause);
-  } else {
-    builder_.fail_unless_lenient(literal.line, cause, "it matches nothing");
-  }
+  builder_.fail_unless_lenient(literal.line,
+                               describe_unknown(builder_.model.parameters[column], literal.text),
+                               "it matches nothing");
   return kFalse;
 }
 
@@ -250,12 +248,7 @@ Ref Translator::with_parameter(Column left, const Expression& test, Column right
       (builder_.is_pict() ? first.is_numeric() || second.is_numeric()
                           : !is_equality(test.op) || (first.is_numeric() && second.is_numeric()));
   if (as_numbers) {
-    for (const Column column : {left, right}) {
-      note_twins(column);
-      if (!is_equality(test.op)) note_placeholders(column);
-    }
-    if (!is_equality(test.op) && !(first.is_whole && second.is_whole))
-      warn_of_order(left, right, false);
+    if (!first.is_whole || !second.is_whole) check_order(left, test.op, right, false);
     return compare(first.numbers, second.numbers);
   }
   if (builder_.is_pict() && first.is_numeric() != second.is_numeric()) {
@@ -267,7 +260,7 @@ Ref Translator::with_parameter(Column left, const Expression& test, Column right
     builder_.fail(test.line, fmt::format("{} is not numeric, so only = and != can compare it",
                                          name_of(first.has_numbers() ? right : left)));
   }
-  if (!is_equality(test.op)) warn_of_order(left, right, true);
+  if (!is_equality(test.op)) check_order(left, test.op, right, true);
   const bool by_key = builder_.is_pict() || (first.is_boolean() && second.is_boolean());
   return by_key ? compare(first.keys, second.keys) : compare(first.spellings, second.spellings);
 }
@@ -308,8 +301,6 @@ Term Translator::term(const Expression& expression) {
         expression.line,
         fmt::format("arithmetic needs numbers, but not every value of {} is one", name_of(column)));
   }
-  note_twins(column);
-  note_placeholders(column);
   auto& fractions = fractions_[column];
   if (!fractions) {
     Fractions converted;
@@ -319,13 +310,6 @@ Term Translator::term(const Expression& expression) {
     fractions = std::make_shared<Fractions>(std::move(converted));
   }
   return {Op::kParameter, {}, column, fractions};
-}
-
-void Translator::note_twins(Column column) {
-  const auto& twins = domain(column).twins;
-  if (twins.empty() || !twins_noted_.insert(column).second) return;
-  builder_.note(line_, fmt::format("this rule compares {} as numbers, so {} and {} count as equal",
-                                   name_of(column), twins[0], twins[1]));
 }
 
 }  // namespace tway::model

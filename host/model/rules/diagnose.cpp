@@ -6,7 +6,6 @@
 #include "model/rules/builder.hpp"
 #include "model/solver.hpp"
 #include "model/solver/conflict.hpp"
-#include "tway/errors.hpp"
 
 namespace tway::model {
 namespace {
@@ -58,9 +57,12 @@ void diagnose(ModelBuilder& builder) {
     refuse_contradiction(builder, row);
   }
 
+  // Features that are always or never selected are usual, and a large model has thousands.
+  using enum ModelFormat;
+  if (builder.format == kDimacs || builder.format == kFeatureIde || builder.format == kUvl) return;
   std::size_t affected = 0;
   for (Column column = 0; column < row.size(); ++column) {
-    if (builder.context.stop.stop_requested()) throw Interrupted();
+    builder.check_stop();
     std::vector<std::string> names = impossible_values(model, column, solver, row);
     if (names.empty() || ++affected > kMaxNamed) continue;
     if (names.size() > kMaxNamed) {

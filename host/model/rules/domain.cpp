@@ -1,7 +1,5 @@
 #include "model/rules/domain.hpp"
 
-#include <map>
-
 #include "base/text.hpp"
 #include "model/rules/natural_order.hpp"
 
@@ -20,13 +18,6 @@ Domain::Domain(const Model& model, Column column) {
     if (folded == "true" || folded == "false") truths.push_back(folded == "true");
   }
   if (truths.size() < values.size()) truths.clear();
-
-  std::map<Decimal, std::string_view> first_spelling;
-  for (std::size_t at = 0; at < numbers.size() && twins.empty(); ++at) {
-    if (!numbers[at]) continue;
-    const auto first = first_spelling.try_emplace(*numbers[at], spellings[at]).first->second;
-    if (first != spellings[at]) twins = {std::string(first), spellings[at]};
-  }
 }
 
 std::string text_key(const Model& model, std::string_view text) {

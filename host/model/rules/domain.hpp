@@ -31,8 +31,6 @@ struct Domain {
   bool has_amounts = false;
   /// Empty unless every value is true or false.
   std::vector<bool> truths;
-  /// Two spellings of one number, such as 2.1 and 2.10, if there are any.
-  std::vector<std::string> twins;
 };
 
 /// Text as it is compared. Where case is ignored, letters sort as capitals do, as in PICT.

@@ -127,7 +127,8 @@ class Parser {
       const Token token = tokens_.take();
       if (last != nullptr && last->level == kImplication &&
           (last->op == Op::kImplies || next->op == Op::kImplies)) {
-        complain_of_chain(token);
+        builder_.fail_unless_lenient(
+            token.line, "a chain such as a => b => c has two readings; add parentheses");
       }
       if (left.op != next->op || (next->op != Op::kAnd && next->op != Op::kOr)) {
         left = wrap(next->op, token, std::move(left));
@@ -136,13 +137,6 @@ class Parser {
     }
     --nesting_;
     return left;
-  }
-
-  void complain_of_chain(const Token& token) {
-    if (builder_.format != ModelFormat::kCtwedge) {
-      builder_.fail(token.line, "a chain such as a => b => c has two readings; add parentheses");
-    }
-    builder_.note(token.line, "a chain such as a => b => c is read as (a => b) => c");
   }
 
   /// PICT's IN, LIKE, NOT IN and NOT LIKE.

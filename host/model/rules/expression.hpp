@@ -40,6 +40,7 @@ enum class Op {
 };
 
 inline bool is_arithmetic(Op op) { return op >= Op::kNegate && op <= Op::kRemainder; }
+inline bool is_equality(Op op) { return op == Op::kEqual || op == Op::kUnequal; }
 inline bool is_condition(Op op) { return op >= Op::kEqual; }
 
 /// A rule as written, in any format.

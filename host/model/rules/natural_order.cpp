@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <numeric>
 #include <string>
 
 #include "base/text.hpp"
@@ -44,6 +45,16 @@ constexpr auto kMetricUnits = std::to_array<Scale>({
 /// Of bytes, bits, hertz or nothing.
 constexpr std::string_view kPrefixes = "kmgtp";
 constexpr std::string_view kCountedUnits = "  b byte bytes bit bits bps b/s bit/s hz ";
+
+/// Each in rising order.
+constexpr auto kWordScales = std::to_array<std::string_view>({
+    " none lowest low medium high highest critical ",
+    " tiny small medium large huge ",
+    " xxs xs s m l xl xxl ",
+    " trace debug info notice warn warning error critical fatal ",
+});
+constexpr std::string_view kAboveAllNumbers =
+    " inf infinite infinity unlimited unbounded max maximum ∞ ";
 
 struct Amount {
   double number;
@@ -176,9 +187,32 @@ bool has_digit(std::string_view text) {
   return text.find_first_of(kDigits) != std::string_view::npos;
 }
 
+bool has_letter(std::string_view text) {
+  return std::ranges::any_of(text, [](unsigned char byte) {
+    return byte >= 0x80 || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+  });
+}
+
+std::vector<std::size_t> rank_words(std::span<const std::string> words) {
+  std::vector<std::size_t> ranks(words.size());
+  for (const std::string_view scale : kWordScales) {
+    std::ranges::transform(words, ranks.begin(), [&](const std::string& word) {
+      return scale.find(std::string(" ").append(text::name_key(word)).append(" "));
+    });
+    if (std::ranges::count(ranks, std::string_view::npos) == 0) return ranks;
+  }
+  std::iota(ranks.begin(), ranks.end(), std::size_t{0});
+  return ranks;
+}
+
 std::optional<std::strong_ordering> compare_naturally(std::string_view left, std::string_view right,
                                                       bool as_versions) {
-  if (!has_digit(left) || !has_digit(right)) return std::nullopt;
+  if (!has_digit(left) || !has_digit(right)) {
+    if (has_digit(left) == has_digit(right)) return std::nullopt;
+    if (is_listed(kAboveAllNumbers, text::name_key(right))) return std::strong_ordering::less;
+    if (is_listed(kAboveAllNumbers, text::name_key(left))) return std::strong_ordering::greater;
+    return std::nullopt;
+  }
   if (const auto order = compare_dates(left, right)) return order;
   const std::string plain_left = with_plain_numbers(left);
   const std::string plain_right = with_plain_numbers(right);

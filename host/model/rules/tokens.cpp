@@ -55,7 +55,8 @@ struct OpenCall : seq<Function, star<Space>, one<'('>, star<not_one<';'>>> {};
 template <Kind, class Rule> struct As : seq<Rule> {};
 template <class Gap, class... Rules> struct Stream : star<sor<Gap, Rules...>> {};
 
-struct PictTokens : Stream<Space, As<Kind::kQuoted, PictText>, As<Kind::kBracketed, Bracketed>,
+struct PictTokens : Stream<sor<Space, seq<one<'#'>, RestOfLine>>,
+                           As<Kind::kQuoted, PictText>, As<Kind::kBracketed, Bracketed>,
                            As<Kind::kCall, Call>, As<Kind::kEnd, sor<Unclosed<'"', '['>, OpenCall>>,
                            As<Kind::kWord, Word>, As<Kind::kSymbol, Symbol>> {};
 struct ActsTokens : Stream<Space, As<Kind::kQuoted, OtherText>,

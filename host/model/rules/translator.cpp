@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "model/limits.hpp"
-#include "tway/errors.hpp"
 
 namespace tway::model {
 namespace {
@@ -14,7 +12,7 @@ struct RuleSkipped {};
 }  // namespace
 
 void Translator::add_rule(const Expression& rule, std::size_t line) {
-  if (builder_.context.stop.stop_requested()) throw Interrupted();
+  builder_.check_stop();
   line_ = line;
   try {
     builder_.rules.push_back({condition(rule), line});
@@ -117,16 +115,6 @@ Ref Translator::where(Column column, const std::function<bool(std::size_t)>& hol
     branches.add(value, holds(value) ? kTrue : kFalse);
   }
   return builder_.circuit.select(column, std::move(branches));
-}
-
-void Translator::spend(std::uint64_t steps) {
-  if (builder_.context.stop.stop_requested()) throw Interrupted();
-  steps_ += steps;
-  if (steps_ <= kMaxComparisonSteps) return;
-  builder_.refuse_over_limit(
-      line_, fmt::format("the comparisons up to here take more than {} to work out; give their "
-                         "parameters fewer values",
-                         text::count_of(kMaxComparisonSteps, "step")));
 }
 
 }  // namespace tway::model

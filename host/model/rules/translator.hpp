@@ -5,7 +5,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <set>
 #include <vector>
 
 #include "model/rules/arithmetic.hpp"
@@ -31,7 +30,7 @@ class Translator {
   const Domain& domain(Column column);
   [[nodiscard]] std::string name_of(Column column) const;
   Ref where(Column column, const std::function<bool(std::size_t)>& holds);
-  void spend(std::uint64_t steps);
+  void spend(std::uint64_t steps) { builder_.spend(line_, steps); }
 
   // comparisons.cpp
   Ref comparison(const Expression& test);
@@ -45,13 +44,11 @@ class Translator {
   Tabulation tabulation();
   Term term(const Expression& expression);
   void check_literal_type(Column column, Op relation, const Expression& literal);
-  void note_twins(Column column);
 
-  // order_warnings.cpp
-  void warn_of_order(Column column, Op relation, const Expression& bound,
-                     const std::vector<bool>& holding, bool as_text);
-  void warn_of_order(Column left, Column right, bool as_text);
-  void note_placeholders(Column column);
+  // order_checks.cpp
+  void check_order(Column column, Op relation, const Expression& bound,
+                   const std::vector<bool>& holding, bool as_text);
+  void check_order(Column left, Op relation, Column right, bool as_text);
   /// The values that a person would take to be in the relation to the bound.
   std::vector<bool> naturally_holding(Column column, Op relation, const std::string& bound);
   /// A condition that names the values one by one.
@@ -59,12 +56,9 @@ class Translator {
 
   ModelBuilder& builder_;
   std::size_t line_ = 0;
-  std::uint64_t steps_ = 0;
   std::map<Column, Domain> domains_;
   std::map<Column, std::shared_ptr<const Fractions>> fractions_;
   std::map<Column, bool> versions_;
-  std::set<Column> twins_noted_;
-  std::set<Column> placeholders_noted_;
 };
 
 }  // namespace tway::model

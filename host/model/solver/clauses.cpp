@@ -50,6 +50,22 @@ Literal Encoder::conjunction(std::vector<Literal> parts) {
   return output;
 }
 
+/// Says no unless the two are switches that match branch by branch.
+bool Encoder::implies(Ref strong, Ref weak) {
+  if (strong == kFalse || weak == kTrue || strong == weak) return true;
+  const Gate& first = constraints_.circuit.gate(strong);
+  const Gate& second = constraints_.circuit.gate(weak);
+  if (first.firsts.size() != 2 || first.firsts != second.firsts || first.column != second.column) {
+    return false;
+  }
+  const std::uint64_t key = std::uint64_t{strong} << 32 | weak;
+  if (const auto known = implied_.find(key); known != implied_.end()) return known->second;
+  const auto in_branch = [&](std::size_t at) {
+    return implies(first.inputs[at] ^ (strong & 1U), second.inputs[at] ^ (weak & 1U));
+  };
+  return implied_[key] = in_branch(0) && in_branch(1);
+}
+
 Literal Encoder::encode_switch(const Gate& gate) {
   const auto& facts = constraints_.columns[gate.column];
   const Ladder& steps = ladder(gate.column);
@@ -69,6 +85,14 @@ Literal Encoder::encode_switch(const Gate& gate) {
     const Literal after = single ? kFalse : steps.from[bounds[at + 1]];
     clauses.add({before, after, negate(output), input});
     clauses.add({before, after, output, negate(input)});
+  }
+  // In a count or a sum one branch implies the other, so the output lies between the two whatever
+  // the column holds. With that, propagation alone enforces a bound (Abío and others, 2012).
+  for (std::size_t strong = 0; gate.inputs.size() == 2 && strong < 2; ++strong) {
+    const Ref weak = gate.inputs[1 - strong];
+    if (!implies(gate.inputs[strong], weak)) continue;
+    clauses.add({negate(literal(gate.inputs[strong])), output});
+    clauses.add({negate(output), literal(weak)});
   }
   return output;
 }

@@ -51,11 +51,13 @@ class Encoder {
 
   const Ladder& ladder(Column column);
   Literal conjunction(std::vector<Literal> parts);
+  bool implies(Ref strong, Ref weak);
   Literal encode_switch(const Gate& gate);
 
   const Constraints& constraints_;
   std::unordered_map<Column, Ladder> ladders_;
   std::unordered_map<Ref, Literal> encoded_;
+  std::unordered_map<std::uint64_t, bool> implied_;
 };
 
 /// CaDiCaL over a fixed set of clauses.

@@ -1,6 +1,5 @@
-// An order comparison keeps the meaning that it has in PICT: numbers as decimals, and text letter
-// by letter. Where a person would order the values otherwise, as with 3.10 or 16GB, it gets a
-// warning.
+// PICT orders numbers as decimals, and text letter by letter. Where a person would order the values
+// otherwise, as with 3.10 or 16GB, the rule is refused, and the message shows how to list them.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -46,12 +45,21 @@ bool holds_versions(const ModelParameter& parameter, const Domain& values) {
     return std::is_sorted(list.begin(), list.end(), less) ||
            std::is_sorted(list.rbegin(), list.rend(), less);
   };
+  const auto padded = std::ranges::count_if(spellings, is_padded);
   if (std::ranges::is_sorted(numbers)) {
-    return std::ranges::count_if(spellings, is_padded) == 1 && !is_monotone(spellings, before);
+    const bool has_twins = std::ranges::adjacent_find(numbers) != numbers.end();
+    return has_twins ? padded > 0 : padded == 1 && !is_monotone(spellings, before);
   }
-  if (std::ranges::any_of(spellings, is_padded)) return true;
+  if (padded > 0) return true;
   const bool below_one = std::ranges::all_of(numbers, [](auto& one) { return one.exponent <= 0; });
   return is_monotone(spellings, before) && !(below_one && is_monotone(numbers, std::less{}));
+}
+
+/// Whether the words, leaving aside signs and the empty value, go as the alphabet does.
+bool is_alphabetical(const Domain& values) {
+  std::vector<std::string> words = values.keys;
+  std::erase_if(words, [](const std::string& key) { return !has_letter(key); });
+  return std::ranges::is_sorted(words) && std::ranges::is_sorted(rank_words(words));
 }
 
 }  // namespace
@@ -81,24 +89,26 @@ std::vector<bool> Translator::naturally_holding(Column column, Op relation,
   const auto [known, is_new] = versions_.try_emplace(column);
   if (is_new) known->second = holds_versions(builder_.model.parameters[column], values);
   const bool versions = known->second || std::ranges::count(bound, '.') > 1 ||
-                        (is_padded(bound) && std::ranges::none_of(values.spellings, is_padded));
-  // Words such as low, medium and high have only the order in which they are listed.
+                        (is_padded(bound) && std::ranges::none_of(values.spellings, is_padded) &&
+                         std::ranges::count(values.numbers, parse_decimal(bound)) == 0);
+  const std::vector<std::size_t> ranks = rank_words(values.keys);
   const std::size_t place =
       std::ranges::find(values.keys, text_key(builder_.model, bound)) - values.keys.begin();
+  const std::size_t rank = place < ranks.size() ? ranks[place] : place;
   std::vector<bool> holding(values.keys.size());
   for (std::size_t at = 0; at < holding.size(); ++at) {
     const auto order = has_digit(bound) ? compare_naturally(values.spellings[at], bound, versions)
-                                        : std::optional(at <=> place);
+                                        : std::optional(ranks[at] <=> rank);
     holding[at] = order && satisfies(relation, *order);
   }
   return holding;
 }
 
-void Translator::warn_of_order(Column column, Op relation, const Expression& bound,
-                               const std::vector<bool>& holding, bool as_text) {
+void Translator::check_order(Column column, Op relation, const Expression& bound,
+                             const std::vector<bool>& holding, bool as_text) {
   const Domain& values = domain(column);
   if (!has_digit(bound.text) &&
-      (std::ranges::is_sorted(values.keys) ||
+      (is_alphabetical(values) ||
        std::ranges::count(values.keys, text_key(builder_.model, bound.text)) == 0)) {
     return;
   }
@@ -113,21 +123,31 @@ void Translator::warn_of_order(Column column, Op relation, const Expression& bou
       findings.push_back(fmt::format("{} for {}", truth, text::quote_list(names)));
   }
   if (findings.empty()) return;
-  builder_.warn(bound.line,
-                fmt::format("{} is compared with {} {}, so the comparison is {}; if that is not "
-                            "meant, write {}",
-                            name_of(column), text::quote(bound.text),
-                            as_text ? "letter by letter" : "as a decimal number",
-                            fmt::join(findings, ", and "), rule_listing(column, natural)));
+  builder_.fail_unless_lenient(
+      bound.line, fmt::format("{} is compared with {} {}, so the comparison would be {}; list the "
+                              "values that are meant, as in {}",
+                              name_of(column), text::quote(bound.text),
+                              as_text ? "letter by letter" : "as a decimal number",
+                              fmt::join(findings, ", and "), rule_listing(column, natural)));
 }
 
 /// Two orders of the same values are equal if they agree on all neighbours.
-void Translator::warn_of_order(Column left, Column right, bool as_text) {
+void Translator::check_order(Column left, Op relation, Column right, bool as_text) {
+  const auto refuse = [&](std::string_view effect) {
+    builder_.fail_unless_lenient(
+        line_, fmt::format("{} and {} are compared {}, {}; list the values that are meant, with {}",
+                           name_of(left), name_of(right),
+                           as_text ? "letter by letter" : "as decimal numbers", effect,
+                           builder_.is_pict() ? "IN {...}" : "= and ||"));
+  };
   std::vector<std::pair<const Domain*, std::size_t>> all;
   bool versions = false;
   for (const Column column : {left, right}) {
     const Domain& values = domain(column);
     versions = versions || holds_versions(builder_.model.parameters[column], values);
+    if (as_text && std::ranges::none_of(values.keys, has_digit) && !is_alphabetical(values)) {
+      refuse("which is not the order of their values");
+    }
     for (std::size_t at = 0; at < values.keys.size(); ++at) {
       if (as_text ? has_digit(values.keys[at]) : values.numbers[at].has_value()) {
         all.emplace_back(&values, at);
@@ -141,27 +161,16 @@ void Translator::warn_of_order(Column left, Column right, bool as_text) {
   for (std::size_t at = 1; at < all.size(); ++at) {
     const std::string& lower = all[at - 1].first->spellings[all[at - 1].second];
     const std::string& higher = all[at].first->spellings[all[at].second];
-    if (compare_naturally(lower, higher, versions) != std::strong_ordering::greater) continue;
-    builder_.warn(
-        line_, fmt::format("{} and {} are compared {}, so {} comes after {}; if that is "
-                           "not meant, list the values with {}",
-                           name_of(left), name_of(right),
-                           as_text ? "letter by letter" : "as decimal numbers", text::quote(higher),
-                           text::quote(lower), builder_.is_pict() ? "IN" : "= and ||"));
-    return;
+    const auto order = compare_naturally(lower, higher, versions);
+    if (!as_text && parse_decimal(lower) == parse_decimal(higher)) {
+      if (order == std::strong_ordering::equal || !(is_padded(lower) || is_padded(higher)))
+        continue;
+      return refuse(fmt::format("so {} equals {}", text::quote(higher), text::quote(lower)));
+    }
+    if (order == std::strong_ordering::greater && !is_equality(relation)) {
+      return refuse(fmt::format("so {} comes after {}", text::quote(higher), text::quote(lower)));
+    }
   }
-}
-
-/// For a comparison that needs numbers, of a parameter that has some.
-void Translator::note_placeholders(Column column) {
-  const Domain& values = domain(column);
-  if (values.is_numeric() || !placeholders_noted_.insert(column).second) return;
-  std::vector<std::string> names;
-  for (std::size_t at = 0; at < values.numbers.size(); ++at) {
-    if (!values.numbers[at]) names.push_back(values.spellings[at]);
-  }
-  builder_.note(line_, fmt::format("where {} is no number ({}), this comparison is false",
-                                   name_of(column), text::quote_list(names)));
 }
 
 }  // namespace tway::model
