@@ -7,6 +7,7 @@
 
 #include "engine/space.hpp"
 #include "tway/context.hpp"
+#include "tway/coverage.hpp"
 #include "tway/model.hpp"
 #include "tway/rows.hpp"
 
@@ -35,5 +36,9 @@ using CombinationVisitor = std::function<bool(std::span<const Column>, std::span
 /// engine::for_each_set. Invalid rows earn nothing. Throws Interrupted on a stop.
 void for_each_missing(const Model& model, const engine::Layer& layer, const Rows& rows,
                       const CombinationVisitor& visit, const Context& context = {});
+
+/// For each parameter, what the rows earn of the layer's valid combinations that involve it.
+std::vector<Share> coverage_by_parameter(const Model& model, const engine::Layer& layer,
+                                         const Rows& rows, const Context& context = {});
 
 }  // namespace tway::model

@@ -1,105 +1,135 @@
 #include "prioritize/row_ledger.hpp"
 
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <utility>
+
 #include "base/counting.hpp"
 #include "base/machine.hpp"
 #include "base/messages.hpp"
+#include "engine/engine.hpp"
 #include "prioritize/combination_code.hpp"
 #include "tway/errors.hpp"
 
 namespace tway::ordering {
 
-RowLedger::RowLedger(const engine::Space& space, const Rows& rows,
-                     std::span<const RowIndex> members, const Context& context)
-    : rows_(rows), rows_with_(rows.width()) {
-  std::uint64_t bytes = rows.size() * sizeof(std::uint64_t);
-  const auto add_bytes = [&](std::uint64_t count, std::uint64_t size) {
-    bytes = base::saturating_add(bytes, base::saturating_multiply(count, size));
-  };
-  for (const std::uint32_t values : rows.value_counts) add_bytes(values, rows.size() / 8 + 48);
-  for (const engine::Layer& layer : space.layers) {
-    add_bytes(engine::count_combinations(layer, rows.value_counts), sizeof(Holding));
-    // These lists grow by doubling.
-    add_bytes(engine::count_sets(layer), 2 * (sizeof(ColumnSet) + layer.strength * sizeof(Column)));
+RowLedger::RowLedger(engine::Space space, const Rows& rows, std::span<const RowIndex> members,
+                     const Context& context)
+    : space_(std::move(space)), rows_(rows), stakes_(rows.size()) {
+  const std::uint64_t values = std::reduce(rows.value_counts.begin(), rows.value_counts.end(), 0ULL);
+  base::require_memory(base::saturating_multiply(values, rows.size() / 4 + 64),
+                       "the search for a better set of rows",
+                       "leave out " + base::option("effort"), context);
+  for (const std::uint32_t count : rows.value_counts) {
+    rows_with_.emplace_back(count, row_sets::no_rows(rows.size()));
+    slots_with_.emplace_back(count);
   }
-  base::require_memory(bytes, "the search for a better set of rows",
-                       "lower the strength, or leave out " + base::option("effort"), context);
+  for (RowIndex row = 0; row < rows.size(); ++row) flip(rows_with_, row, row);
+  for (const RowIndex row : members) take_slot(row);
+  count_gains(members, context);
+  count_losses(members, context);
+}
 
-  std::uint64_t combinations = 0;
-  for (const engine::Layer& layer : space.layers) {
+void RowLedger::count_gains(std::span<const RowIndex> members, const Context& context) {
+  Rows chosen{.value_counts = rows_.value_counts};
+  for (const RowIndex row : members) chosen.push_back(rows_[row]);
+  const auto tracker = engine::open_tracker(space_, rows_.size(), context);
+  tracker->cover(chosen);
+  const engine::Uvcds gains = tracker->score(rows_);
+  for (std::size_t at = 0; at < gains.size(); ++at) stakes_[at / space_.layers.size()] += gains[at];
+}
+
+void RowLedger::count_losses(std::span<const RowIndex> members, const Context& context) {
+  // By a combination's code: the last set in which a member held it, and which member if only one.
+  struct Holding {
+    std::uint64_t set = 0;
+    std::optional<RowIndex> only;
+  };
+  std::vector<Holding> holdings;
+  std::uint64_t number = 0;
+  for (const engine::Layer& layer : space_.layers) {
     engine::for_each_set(layer, [&](std::span<const Column> set) {
-      sets_.push_back({columns_.size(), set.size(), combinations});
-      columns_.insert(columns_.end(), set.begin(), set.end());
-      combinations += count_codes(rows, set);
+      if (context.stop.stop_requested()) throw Interrupted();
+      if (const std::uint64_t codes = count_codes(rows_, set); codes > holdings.size()) {
+        base::require_memory(base::saturating_multiply(codes, sizeof(Holding)),
+                             "the search for a better set of rows",
+                             "lower the strength, or leave out " + base::option("effort"), context);
+        holdings.resize(codes);
+      }
+      ++number;
+      for (const RowIndex row : members) {
+        const auto code = code_in(rows_, row, set);
+        if (!code) continue;
+        Holding& held = holdings[*code];
+        if (held.set != number) {
+          held = {number, row};
+          ++stakes_[row];
+        } else if (held.only) {
+          --stakes_[*std::exchange(held.only, std::nullopt)];
+        }
+      }
     });
   }
-  holdings_.resize(combinations);
-  stakes_.resize(rows.size());
-  for (Column column = 0; column < rows.width(); ++column) {
-    rows_with_[column].assign(rows.value_counts[column], row_sets::no_rows(stakes_.size()));
-    for (std::size_t row = 0; row < stakes_.size(); ++row) {
-      if (rows[row][column] != kUnset) row_sets::insert(rows_with_[column][rows[row][column]], row);
-    }
-  }
-  count_stakes(members, context);
 }
 
-RowLedger::Holding* RowLedger::holding(const ColumnSet& set, RowIndex row) {
-  const auto code = code_in(rows_, row, columns_of(set));
-  return code ? &holdings_[set.first_holding + *code] : nullptr;
-}
-
-void RowLedger::count_stakes(std::span<const RowIndex> members, const Context& context) {
-  for (std::size_t at = 0; at < sets_.size(); ++at) {
-    if (context.stop.stop_requested()) throw Interrupted();
-    if (at % 64 == 0) context.progress({"counting", at, sets_.size()});
-    for (const RowIndex row : members) {
-      if (Holding* held = holding(sets_[at], row))
-        *held = {held->count + 1, held->xor_of_rows ^ row};
-    }
-    for (RowIndex row = 0; row < stakes_.size(); ++row) {
-      const Holding* held = holding(sets_[at], row);
-      if (held == nullptr) continue;
-      if (held->count == 0 || (held->count == 1 && held->xor_of_rows == row)) ++stakes_[row];
-    }
+void RowLedger::flip(SetsByValue& sets, RowIndex row, std::size_t place) const {
+  for (Column column = 0; const Value cell : rows_[row]) {
+    if (cell != kUnset) sets[column][cell][place / 64] ^= std::uint64_t{1} << place % 64;
+    ++column;
   }
 }
 
-void RowLedger::change_stakes(const ColumnSet& set, RowIndex row, std::int64_t change) {
-  const std::span<const Column> columns = columns_of(set);
-  common_ = rows_with_[columns[0]][rows_[row][columns[0]]];
-  for (const Column column : columns.subspan(1)) {
-    row_sets::intersect(common_, rows_with_[column][rows_[row][column]], common_);
+void RowLedger::take_slot(RowIndex row) {
+  const std::size_t slot = std::ranges::find(slots_, kFree) - slots_.begin();
+  if (slot == slots_.size()) {
+    slots_.resize(slot + 64, kFree);
+    for (auto& column : slots_with_) {
+      for (row_sets::RowSet& set : column) set.push_back(0);
+    }
   }
-  std::uint64_t holders = 0;
-  row_sets::for_each_row(common_, [&](std::size_t other) {
-    stakes_[other] += change;
-    ++holders;
-  });
+  slots_[slot] = row;
+  flip(slots_with_, row, slot);
+}
+
+void RowLedger::find_common(const SetsByValue& sets, std::span<const Column> set, RowIndex row) {
+  common_ = sets[set[0]][rows_[row][set[0]]];
+  for (const Column column : set.subspan(1)) {
+    row_sets::intersect(common_, sets[column][rows_[row][column]], common_);
+  }
+  work_ += common_.size() * set.size();
+}
+
+void RowLedger::change_stakes(RowIndex row, std::int64_t change) {
   // What the row would gain outside is what it would lose inside.
-  stakes_[row] -= change;
-  work_ += holders + common_.size() * columns.size();
+  const std::uint64_t own = stakes_[row];
+  for (const engine::Layer& layer : space_.layers) {
+    engine::for_each_set(layer, [&](std::span<const Column> set) {
+      if (!code_in(rows_, row, set)) return;
+      find_common(slots_with_, set, row);
+      const std::size_t others = row_sets::count_common(common_, common_, 1);
+      if (others == 1) stakes_[slots_[row_sets::first_row(common_)]] += change;
+      if (others > 0) return;
+      find_common(rows_with_, set, row);
+      row_sets::for_each_row(common_, [&](std::size_t other) {
+        stakes_[other] += change;
+        ++work_;
+      });
+    });
+  }
+  stakes_[row] = own;
 }
 
 void RowLedger::insert(RowIndex row) {
-  for (const ColumnSet& set : sets_) {
-    Holding* held = holding(set, row);
-    if (held == nullptr) continue;
-    if (held->count == 0) change_stakes(set, row, -1);
-    if (held->count == 1) --stakes_[held->xor_of_rows];
-    *held = {held->count + 1, held->xor_of_rows ^ row};
-  }
-  work_ += columns_.size();
+  change_stakes(row, -1);
+  take_slot(row);
 }
 
 void RowLedger::erase(RowIndex row) {
-  for (const ColumnSet& set : sets_) {
-    Holding* held = holding(set, row);
-    if (held == nullptr) continue;
-    *held = {held->count - 1, held->xor_of_rows ^ row};
-    if (held->count == 0) change_stakes(set, row, 1);
-    if (held->count == 1) ++stakes_[held->xor_of_rows];
-  }
-  work_ += columns_.size();
+  const auto slot = std::ranges::find(slots_, row);
+  *slot = kFree;
+  flip(slots_with_, row, slot - slots_.begin());
+  change_stakes(row, 1);
 }
 
 }  // namespace tway::ordering

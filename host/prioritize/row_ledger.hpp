@@ -16,7 +16,7 @@ namespace tway::ordering {
 class RowLedger {
  public:
   /// The rows must outlive it. Throws ResourceError if it cannot fit, and Interrupted on a stop.
-  RowLedger(const engine::Space& space, const Rows& rows, std::span<const RowIndex> members,
+  RowLedger(engine::Space space, const Rows& rows, std::span<const RowIndex> members,
             const Context& context);
 
   /// The combinations that hang on the row: its gain if it is outside, and its loss if inside.
@@ -28,33 +28,26 @@ class RowLedger {
   void erase(RowIndex row);
 
  private:
-  struct ColumnSet {
-    std::size_t first_column;
-    std::size_t size;
-    std::uint64_t first_holding;
-  };
-  /// The members that hold a combination. If there is only one, the XOR names it.
-  struct Holding {
-    std::uint32_t count = 0;
-    RowIndex xor_of_rows = 0;
-  };
-
-  [[nodiscard]] std::span<const Column> columns_of(const ColumnSet& set) const {
-    return std::span(columns_).subspan(set.first_column, set.size);
-  }
-  /// Null if the row holds nothing in the set.
-  Holding* holding(const ColumnSet& set, RowIndex row);
-  void count_stakes(std::span<const RowIndex> members, const Context& context);
-  /// For every other row that holds the same combination.
-  void change_stakes(const ColumnSet& set, RowIndex row, std::int64_t change);
-
-  const Rows& rows_;
-  std::vector<Column> columns_;
-  std::vector<ColumnSet> sets_;
-  std::vector<Holding> holdings_;
-  std::vector<std::uint64_t> stakes_;
   /// By column and value.
-  std::vector<std::vector<row_sets::RowSet>> rows_with_;
+  using SetsByValue = std::vector<std::vector<row_sets::RowSet>>;
+  static constexpr RowIndex kFree = ~RowIndex{0};
+
+  void count_gains(std::span<const RowIndex> members, const Context& context);
+  void count_losses(std::span<const RowIndex> members, const Context& context);
+  /// Flips one bit in the set of each of the row's values.
+  void flip(SetsByValue& sets, RowIndex row, std::size_t place) const;
+  void take_slot(RowIndex row);
+  /// Leaves in `common_` whatever agrees with the row in those columns.
+  void find_common(const SetsByValue& sets, std::span<const Column> set, RowIndex row);
+  /// For the other rows, as one that has no slot comes or has gone.
+  void change_stakes(RowIndex row, std::int64_t change);
+
+  engine::Space space_;
+  const Rows& rows_;
+  std::vector<std::uint64_t> stakes_;
+  /// Each member has a slot, so that sets of members are short.
+  std::vector<RowIndex> slots_;
+  SetsByValue rows_with_, slots_with_;
   row_sets::RowSet common_;
   std::uint64_t work_ = 0;
 };

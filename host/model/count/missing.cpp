@@ -1,101 +1,83 @@
 #include <algorithm>
-#include <set>
 #include <vector>
 
 #include "base/counting.hpp"
 #include "model/combinations.hpp"
+#include "model/count/earned.hpp"
 #include "model/solver.hpp"
 #include "tway/errors.hpp"
 
 namespace tway::model {
 namespace {
 
-/// A column set with more combinations than this lists the earned ones instead of marking them.
-constexpr std::uint64_t kMaxMarks = std::uint64_t{1} << 24;
-
 /// The visitor has had enough.
 struct Finished {};
 
-class MissingLister {
- public:
-  MissingLister(const Model& model, const Rows& rows, const CombinationVisitor& visit,
-                const Context& context)
-      : solver_(model, context.stop),
-        value_counts_(model.value_counts()),
-        rows_(rows),
-        with_negative_in_(value_counts_.size()),
-        visit_(visit),
-        context_(context) {
-    for (RowIndex row = 0; row < rows.size(); ++row) {
-      if (!solver_.can_cover(rows[row])) continue;
-      const auto negative = solver_.negative_column(rows[row]);
-      (negative ? with_negative_in_[*negative] : ordinary_).push_back(row);
-    }
+struct GapFinder {
+  GapFinder(const Model& model, const Rows& rows, const Context& given)
+      : context(given), value_counts(model.value_counts()), solver(model, given.stop), earned(solver, rows, value_counts) {}
+
+  /// Returns how many of the set's combinations are earned.
+  std::uint64_t look_at(std::span<const Column> columns) {
+    if (context.stop.stop_requested()) throw Interrupted();
+    earned.look_at(columns);
+    return earned.count();
   }
 
-  void list(std::span<const Column> columns) {
-    std::uint64_t combinations = 1;
-    for (const Column column : columns) {
-      combinations = base::saturating_multiply(combinations, value_counts_[column]);
-    }
-    marks_.assign(combinations <= kMaxMarks ? combinations : 0, 0);
-    listed_.clear();
-    values_.resize(columns.size());
-    earn(ordinary_, columns);
-    for (const Column column : columns) earn(with_negative_in_[column], columns);
-
-    std::ranges::fill(values_, 0);
-    for (std::uint64_t code = 0; code < combinations; ++code) {
-      if (code % 1024 == 0 && context_.stop.stop_requested()) throw Interrupted();
-      const bool earned = marks_.empty() ? listed_.contains(values_) : marks_[code] != 0;
-      if (!earned && solver_.can_cover(columns, values_) && !visit_(columns, values_)) {
-        throw Finished{};
-      }
+  /// The valid combinations that are not earned, in the set that was looked at last.
+  template <class Visit>
+  void for_each_gap(std::span<const Column> columns, const Visit& visit) {
+    values.assign(columns.size(), 0);
+    for (std::uint64_t code = 0; code < earned.size(); ++code) {
+      if (code % 1024 == 1023 && context.stop.stop_requested()) throw Interrupted();
+      if (!earned.has(code) && solver.can_cover(columns, values)) visit();
       for (std::size_t at = columns.size(); at-- > 0;) {
-        if (++values_[at] < value_counts_[columns[at]]) break;
-        values_[at] = 0;
+        if (++values[at] < value_counts[columns[at]]) break;
+        values[at] = 0;
       }
     }
   }
 
- private:
-  void earn(std::span<const RowIndex> earners, std::span<const Column> columns) {
-    for (const RowIndex earner : earners) {
-      const auto row = rows_[earner];
-      std::uint64_t code = 0;
-      bool held = true;
-      for (std::size_t at = 0; at < columns.size(); ++at) {
-        values_[at] = row[columns[at]];
-        held = held && values_[at] != kUnset;
-        code = code * value_counts_[columns[at]] + values_[at];
-      }
-      if (held && marks_.empty()) listed_.insert(values_);
-      if (held && !marks_.empty()) marks_[code] = 1;
-    }
-  }
-
-  Solver solver_;
-  std::vector<std::uint32_t> value_counts_;
-  const Rows& rows_;
-  std::vector<RowIndex> ordinary_;
-  std::vector<std::vector<RowIndex>> with_negative_in_;
-  const CombinationVisitor& visit_;
-  const Context& context_;
-  std::vector<std::uint8_t> marks_;
-  std::set<std::vector<Value>> listed_;
-  std::vector<Value> values_;
+  const Context& context;
+  std::vector<std::uint32_t> value_counts;
+  Solver solver;
+  Earned earned;
+  std::vector<Value> values;
 };
 
 }  // namespace
 
 void for_each_missing(const Model& model, const engine::Layer& layer, const Rows& rows,
-                      const CombinationVisitor& visit, const Context& context) {
-  MissingLister lister(model, rows, visit, context);
-  try {
-    engine::for_each_set(layer, [&](std::span<const Column> columns) { lister.list(columns); });
-  } catch (const Finished&) {
-    return;
-  }
+                      const CombinationVisitor& visit, const Context& context) try {
+  GapFinder finder(model, rows, context);
+  engine::for_each_set(layer, [&](std::span<const Column> columns) {
+    if (finder.look_at(columns) == finder.earned.size()) return;
+    finder.for_each_gap(columns, [&] {
+      if (!visit(columns, finder.values)) throw Finished{};
+    });
+  });
+} catch (const Finished&) {
+  return;
+}
+
+std::vector<Share> coverage_by_parameter(const Model& model, const engine::Layer& layer,
+                                         const Rows& rows, const Context& context) {
+  GapFinder finder(model, rows, context);
+  const bool all_are_valid =
+      model.constraints == nullptr && std::ranges::none_of(model.parameters, [](const auto& each) {
+        return std::ranges::any_of(each.values, &ModelValue::negative);
+      });
+  std::vector<Share> shares(model.parameters.size());
+  engine::for_each_set(layer, [&](std::span<const Column> columns) {
+    const std::uint64_t covered = finder.look_at(columns);
+    std::uint64_t total = all_are_valid ? finder.earned.size() : covered;
+    if (total < finder.earned.size()) finder.for_each_gap(columns, [&] { ++total; });
+    for (const Column column : columns) {
+      shares[column].covered += covered;
+      shares[column].total = base::saturating_add(shares[column].total, total);
+    }
+  });
+  return shares;
 }
 
 }  // namespace tway::model
