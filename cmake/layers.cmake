@@ -3,8 +3,8 @@
 
 # A layer may include only itself and those before it.
 set(layers host/include host/base host/engine cpu_fallback kernels host/suite host/model host/formats
-    host/measure host/prioritize host/locate host/generate host/run host/report host/simulate host/api
-    host/cli python)
+    host/measure host/prioritize host/locate host/generate host/run host/report host/simulate
+    host/throughput host/api host/cli python)
 # These may include only the public headers and their own.
 set(front_ends host/cli python)
 # Only host/api knows these.

@@ -14,7 +14,7 @@ import time
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 
-from study import RECORDS_HEADING, processor, table
+from bench.generate.study import RECORDS_HEADING, processor, table
 
 # Chosen before the methods were written: each value count with each strength and width.
 VALUES = (2, 3, 4, 5, 7)

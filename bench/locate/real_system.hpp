@@ -16,7 +16,7 @@
 
 /// Systems given as a model whose constraints describe the rows that pass. The constraints are the
 /// test oracle and the answer key; neither the first suite nor the search sees them.
-namespace tway::bench {
+namespace tway::benchmarks {
 
 /// The minimal combinations that no passing row holds, by brute force.
 inline std::set<locating::Row> failing_combinations(const Model& passing, std::size_t largest) {
@@ -84,4 +84,4 @@ inline SystemTrial run_system_trial(const Model& passing, const Rows& suite, std
   return trial;
 }
 
-}  // namespace tway::bench
+}  // namespace tway::benchmarks

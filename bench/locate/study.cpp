@@ -17,7 +17,7 @@
 #include "locate/trial.hpp"
 #include "tway/results.hpp"
 
-namespace tway::bench {
+namespace tway::benchmarks {
 namespace {
 
 constexpr std::size_t kTrials = 100;
@@ -238,7 +238,7 @@ The builds were run and published by Halin, Nuttinck, Acher, Devroey, Perrouin a
 }
 
 }  // namespace
-}  // namespace tway::bench
+}  // namespace tway::benchmarks
 
 int main(int count, char** arguments) {
   if (count != 3) {
@@ -246,7 +246,7 @@ int main(int count, char** arguments) {
     return 2;
   }
   try {
-    tway::files::replace_file(arguments[2], tway::bench::report(arguments[1]));
+    tway::files::replace_file(arguments[2], tway::benchmarks::report(arguments[1]));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "locate_study: %s\n", error.what());
     return 1;

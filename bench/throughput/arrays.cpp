@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/counting.hpp"
 #include "base/random.hpp"
-#include "tway/table.hpp"
+#include "tway/bench.hpp"
 
-namespace tway::bench {
+namespace tway::benchmarks {
 namespace {
 
 Suite random_suite(int parameters, int values, std::size_t rows) {
@@ -27,16 +26,6 @@ Suite random_suite(int parameters, int values, std::size_t rows) {
   return suite;
 }
 
-Suite read_filled(const std::filesystem::path& file) {
-  Suite suite = make_suite(read_table(file.string()));
-  Random random(0);
-  for (std::size_t at = 0; at < suite.rows.cells.size(); ++at) {
-    if (suite.rows.cells[at] != kUnset) continue;
-    suite.rows.cells[at] = random.below(suite.rows.value_counts[at % suite.rows.width()]);
-  }
-  return suite;
-}
-
 }  // namespace
 
 Array seeded_array(int strength, int parameters, int values, std::size_t rows) {
@@ -48,16 +37,9 @@ Array seeded_array(int strength, int parameters, int values, std::size_t rows) {
           [=] { return random_suite(parameters, values, rows); }};
 }
 
-std::vector<Array> real_arrays(const std::filesystem::path& folder) {
-  std::vector<Array> arrays;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const std::filesystem::path& file = entry.path();
-    const std::string name = file.stem().string();
-    if (!name.starts_with("ca.")) continue;
-    arrays.push_back({name, std::stoi(name.substr(3)), [=] { return read_filled(file); }});
-  }
-  std::ranges::sort(arrays, {}, &Array::name);
-  return arrays;
+Array covering_array(const std::string& shape, int strength) {
+  return {fmt::format("{} -t {}", shape, strength), strength,
+          [=] { return make_bench_input(parse_model(shape), strength).suite; }};
 }
 
-}  // namespace tway::bench
+}  // namespace tway::benchmarks

@@ -10,7 +10,7 @@
 #define WIDEST_VECTORS
 #endif
 
-namespace tway::bench {
+namespace tway::benchmarks {
 namespace {
 
 using Line [[gnu::vector_size(cpu::kLineBytes)]] = std::uint64_t;
@@ -85,4 +85,4 @@ void add_floors(std::span<const Array> arrays) {
   }
 }
 
-}  // namespace tway::bench
+}  // namespace tway::benchmarks

@@ -8,7 +8,7 @@
 #include "cpu_fallback/ranking.hpp"
 #include "cpu_fallback/updater.hpp"
 
-namespace tway::bench {
+namespace tway::benchmarks {
 namespace {
 
 /// One thread, the top strength only, and every row a candidate.
@@ -112,4 +112,4 @@ void add_kernels() {
   }
 }
 
-}  // namespace tway::bench
+}  // namespace tway::benchmarks

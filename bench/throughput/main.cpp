@@ -7,7 +7,7 @@
 
 #include "benchmarks.hpp"
 
-namespace tway::bench {
+namespace tway::benchmarks {
 namespace {
 
 void forget_peak_memory() {
@@ -24,11 +24,6 @@ double peak_memory() {
   return kilobytes * 1024;
 }
 
-std::vector<Array> standard_shapes() {
-  return {seeded_array(3, 12, 4), seeded_array(4, 30, 6), seeded_array(5, 30, 3),
-          seeded_array(5, 30, 4), seeded_array(5, 12, 6), seeded_array(6, 29, 2)};
-}
-
 }  // namespace
 
 void add(const std::string& name, const std::function<double(benchmark::State&)>& body) {
@@ -43,16 +38,15 @@ void add(const std::string& name, const std::function<double(benchmark::State&)>
       ->Unit(benchmark::kMillisecond);
 }
 
-}  // namespace tway::bench
+}  // namespace tway::benchmarks
 
 int main(int argc, char** argv) try {
-  using namespace tway::bench;
+  using namespace tway::benchmarks;
   benchmark::Initialize(&argc, argv);
-  if (argc > 2) {
-    fmt::print(stderr, "usage: tway_bench [--benchmark_OPTION...] [FOLDER_OF_ARRAYS]\n");
-    return 2;
-  }
-  const std::vector<Array> arrays = argc == 2 ? real_arrays(argv[1]) : standard_shapes();
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  const std::vector<Array> arrays{covering_array("3^14", 4), covering_array("6^12", 5),
+                                  covering_array("2^29", 6), covering_array("6^30", 4),
+                                  covering_array("4^30", 5), covering_array("6^30", 5)};
   add_runs(arrays);
   add_floors(arrays);
   add_kernels();

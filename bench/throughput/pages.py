@@ -3,24 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from figures import Figure, Record, along, of_kind
+from bench.common import duration, number, table
+from bench.throughput.figures import Figure, Record, along, of_kind
 
 Rows = Iterable[list[str]]
-
-
-def table(header: list[str], rows: Rows) -> str:
-    rule = ["---"] + ["---:"] * (len(header) - 1)
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in [header, rule, *rows])
-
-
-def number(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-
-
-def duration(seconds: float) -> str:
-    if seconds < 1e-4:
-        return f"{number(seconds * 1e6)} µs"
-    return f"{number(seconds * 1e3)} ms" if seconds < 1 else f"{number(seconds)} s"
 
 
 def times(slower: Figure | None, faster: Figure) -> str:
@@ -39,22 +25,21 @@ def run_cells(run: Figure) -> list[str]:
 RUN_HEADER = ["Rows", "Time", "Billion/s", "Peak memory"]
 
 
-def array_table(figures: list[Figure]) -> str:
-    rescan, lazy, ours, plain = (
-        of_kind(figures, kind) for kind in ("algorithm1", "lazy", "coverage", "pass")
-    )
+def job_table(figures: list[Figure], job: str, baselines: dict[str, str]) -> str:
+    alone = of_kind(figures, job, one_thread=True)
     return table(
-        ["Array", *RUN_HEADER, "Algorithm 1", "Lazy greedy", "Coverage", "Plain pass"],
+        ["Array", "Rows", "All cores", "Billion/s", "One thread", *baselines.values()],
         (
-            [f"`{name}`", *run_cells(run), times(rescan.get(name), run), times(lazy.get(name), run)]
-            + [duration(ours[name]["seconds"]), times(plain.get(name), ours[name])]
-            for name, run in of_kind(figures, "order").items()
+            [f"`{name}`", f"{run['counters']['rows']:,.0f}", duration(run["seconds"]), rate(run)]
+            + [duration(alone[name]["seconds"])]
+            + [times(of_kind(figures, kind).get(name), alone[name]) for kind in baselines]
+            for name, run in of_kind(figures, job).items()
         ),
     )
 
 
 def floor_rows(figures: list[Figure]) -> Rows:
-    for name, run in of_kind(figures, "order").items():
+    for name, run in of_kind(figures, "order", one_thread=True).items():
         if run["seconds"] < 0.02:
             continue
         memory, adders = of_kind(figures, "memory")[name], of_kind(figures, "adders")[name]
@@ -108,22 +93,28 @@ def write_page(record: Record, file: Path) -> None:
     )
     file.write_text(f"""# Throughput
 
-Written by `{record["command"]}` on: {record["machine"]}.
+Written by `./dev bench` on: {record["machine"]}.
 The figures are also in [throughput.json](throughput.json), and
 [docs/benchmarks.md](../docs/benchmarks.md) says what each one measures.
 
 ## Whole arrays
 
-ASPS with equal weights, on all cores. A ratio says how many times as long a one-thread baseline
-takes for the same result. It is left out where the baseline would take more than some seconds.
+Each line is from `tway bench ARRAY --backend cpu`. A ratio says how many times as long a baseline takes
+for the same result, with one thread on both sides. It is left out where that would take over some seconds.
 
-{array_table(figures)}
+Ordering:
+
+{job_table(figures, "order", {"algorithm1": "Algorithm 1", "lazy-greedy": "Lazy greedy"})}
+
+Coverage:
+
+{job_table(figures, "coverage", {"plain-pass": "Plain pass"})}
 
 ![Time by method](time-by-method.svg)
 
 ## Distance from the floor
 
-The floor is the longer of the two times, which are for one core. The run uses all cores.
+The floor is the longer of the two times, and the run is on one thread too.
 
 {table(["Array", "Bytes", "Time", "Vector operations", "Time", "Run / floor"], floor_rows(figures))}
 

@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from figures import Figure
+from bench.throughput.figures import Figure
 
 SHAPES = [("5^6", 4), ("4^12", 3), ("3^12", 4), ("3^20", 4)]
 

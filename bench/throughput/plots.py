@@ -2,16 +2,17 @@
 
 from pathlib import Path
 
-from figures import Figure, along, of_kind
 from matplotlib import pyplot, ticker
 from matplotlib.axes import Axes
+
+from bench.throughput.figures import Figure, along, of_kind
 
 SWEEPS = {
     "rows": "8 parameters of 10 values, strength 4",
     "strength": "24 parameters of 3 values",
     "threads": "30 parameters of 4 values, strength 5",
 }
-METHODS = {"algorithm1": "Algorithm 1", "lazy": "lazy greedy", "order": "tway"}
+METHODS = {"algorithm1": "Algorithm 1", "lazy-greedy": "lazy greedy", "order": "tway"}
 
 
 def start(title: str, across: str) -> Axes:
@@ -40,10 +41,10 @@ def draw_sweep(figures: list[Figure], axis: str, file: Path) -> None:
 
 
 def draw_methods(figures: list[Figure], file: Path) -> None:
-    axes = start("Time to order a whole array", "combinations that its rows hold")
+    axes = start("Time to order a whole array on one thread", "combinations that its rows hold")
     axes.set_xscale("log")
     for kind, label in METHODS.items():
-        runs = of_kind(figures, kind).values()
+        runs = of_kind(figures, kind, one_thread=True).values()
         held = [run["counters"]["combinations_per_second"] * run["seconds"] for run in runs]
         axes.scatter(held, [run["seconds"] for run in runs], label=label)
     axes.legend()

@@ -2,29 +2,15 @@
 
 #include <algorithm>
 
-#include "base/counting.hpp"
-#include "baselines.hpp"
 #include "benchmarks.hpp"
+#include "throughput/baselines.hpp"
 #include "tway/coverage.hpp"
 #include "tway/inventory.hpp"
 #include "tway/machine.hpp"
 #include "tway/prioritize.hpp"
 
-namespace tway::bench {
+namespace tway::benchmarks {
 namespace {
-
-/// A baseline runs only where it takes about this many probes or fewer: some seconds.
-constexpr double kMostProbes = 3e9;
-constexpr double kLazyRescoresPerRow = 40;
-
-/// The combinations that the rows hold at all strengths, repeats included.
-double combinations_held(const Suite& suite, int strength) {
-  double sets = 0;
-  for (int size = 1; size <= strength; ++size) {
-    sets += static_cast<double>(base::binomial(suite.rows.width(), size));
-  }
-  return sets * static_cast<double>(suite.rows.size());
-}
 
 template <class Body>
 void add_on(const std::string& kind, const Array& array, const std::string& axes,
@@ -33,7 +19,7 @@ void add_on(const std::string& kind, const Array& array, const std::string& axes
     const Suite suite = array.load();
     body(state, suite);
     state.counters["rows"] = static_cast<double>(suite.rows.size());
-    return combinations_held(suite, array.strength);
+    return throughput::combinations_held(suite.rows, array.strength);
   });
 }
 
@@ -47,45 +33,23 @@ void add_order(const std::string& kind, const Array& array, const std::string& a
 }
 
 /// A baseline counts only if it gives tway's order.
-void add_baseline(const std::string& kind, const Array& array, decltype(&order_lazily) order_rows) {
-  add_on(kind, array, "", [=](benchmark::State& state, const Suite& suite) {
+void add_baseline(const Array& array, const throughput::Baseline& baseline) {
+  add_on(baseline.name, array, "", [=](benchmark::State& state, const Suite& suite) {
     std::vector<RowIndex> order;
-    for ([[maybe_unused]] auto iteration : state) order = order_rows(suite.rows, array.strength);
+    for ([[maybe_unused]] auto iteration : state) {
+      order = baseline.order(suite.rows, array.strength, {});
+    }
     if (order != prioritize(suite, {.strength = array.strength}).order) {
       state.SkipWithError("the order differs from tway's");
     }
   });
 }
 
-std::uint64_t covered_by_tway(const Suite& suite, int strength) {
-  std::uint64_t covered = 0;
-  for (const auto& figures : measure_coverage(suite, {.strength = strength}).strengths) {
-    covered += figures.share.covered;
-  }
-  return covered;
-}
-
-void add_beside_baselines(const Array& array) {
-  const Suite sample = array.load();
-  const double probes = combinations_held(sample, array.strength);
+void add_whole_runs(const Array& array) {
   add_order("order", array, "");
-  if (probes * static_cast<double>(sample.rows.size()) / 2 < kMostProbes) {
-    add_baseline("algorithm1", array, order_by_rescanning);
-  }
-  if (probes * kLazyRescoresPerRow < kMostProbes) add_baseline("lazy", array, order_lazily);
-
   add_on("coverage", array, "", [=](benchmark::State& state, const Suite& suite) {
     for ([[maybe_unused]] auto iteration : state) {
-      benchmark::DoNotOptimize(covered_by_tway(suite, array.strength));
-    }
-  });
-  if (probes >= kMostProbes) return;
-  add_on("pass", array, "", [=](benchmark::State& state, const Suite& suite) {
-    std::uint64_t covered = 0;
-    for ([[maybe_unused]] auto iteration : state)
-      covered = cover_plainly(suite.rows, array.strength);
-    if (covered != covered_by_tway(suite, array.strength)) {
-      state.SkipWithError("the coverage differs from tway's");
+      benchmark::DoNotOptimize(measure_coverage(suite, {.strength = array.strength}));
     }
   });
 }
@@ -117,8 +81,9 @@ void add_sweeps() {
 }  // namespace
 
 void add_runs(std::span<const Array> arrays) {
-  for (const Array& array : arrays) add_beside_baselines(array);
+  for (const Array& array : arrays) add_whole_runs(array);
+  for (const auto& baseline : throughput::ordering_baselines()) add_baseline(arrays[0], baseline);
   add_sweeps();
 }
 
-}  // namespace tway::bench
+}  // namespace tway::benchmarks

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <fstream>
 #include <optional>
 #include <string_view>
 #include <tuple>
@@ -47,6 +48,15 @@ std::optional<std::uint64_t> forced_move() {
   if (value == nullptr || *value == '\0') return std::nullopt;
   if (const auto rows = text::parse_whole(value)) return rows;
   throw InputError("TWAY_MOVE_AT must be a number of rows, not " + text::quote(value));
+}
+
+std::string processor_name() {
+  std::ifstream facts("/proc/cpuinfo");
+  for (std::string line; std::getline(facts, line);) {
+    if (line.starts_with("model name"))
+      return std::string(text::trim(text::split(line, ':').back()));
+  }
+  return "an unnamed processor";
 }
 
 api::SharedGpu& shared_gpu() {
@@ -94,6 +104,7 @@ void api::note_gpu_trouble(const Context& context) { shared_gpu().tell_late(cont
 Inventory take_inventory() {
   cuda::Devices devices = find_devices();
   Inventory inventory{.cuda_built = kCudaBuilt,
+                      .processor = processor_name(),
                       .cpu_features = cpu::cpu_features(),
                       .gpus = std::move(devices.gpus),
                       .why_no_cuda = std::move(devices.problem),

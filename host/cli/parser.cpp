@@ -21,8 +21,8 @@ CLI::Option* add_entry(CLI::App& app, const Option& entry) {
   }
   CLI::Option* option = app.add_option(entry.names, CLI::callback_t{}, entry.help);
   option->type_name(entry.placeholder);
-  if (entry.kind == Kind::kArguments) return option->expected(1, -1)->allow_extra_args();
-  return entry.kind == Kind::kArgument ? option : option->take_all();
+  if (entry.kind == Kind::kArgument) return option;
+  return entry.is_argument() ? option->expected(1, -1)->allow_extra_args() : option->take_all();
 }
 
 /// What tway has in the place of a flag such as /o:3, if the word is one of PICT's.
@@ -88,7 +88,7 @@ void refuse_extras(const CLI::App& app) {
 }
 
 void apply(const Option& entry, const CLI::Option& option, const std::string& command) {
-  if (option.count() == 0 && entry.is_argument()) {
+  if (option.count() == 0 && entry.is_required()) {
     throw InputError(fmt::format("{} is missing; see {} --help", entry.names, command));
   }
   const std::string name = entry.long_name();
@@ -129,7 +129,7 @@ std::optional<std::string> parse_options(std::span<const Option> declared,
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
     for (std::size_t at = 0; at < added.size(); ++at) {
-      added[at]->required(options[at].is_argument());
+      added[at]->required(options[at].is_required());
     }
     app.get_formatter()->label("REQUIRED", "");
     return app.help();

@@ -17,10 +17,11 @@ namespace tway::ordering {
 RowLedger::RowLedger(engine::Space space, const Rows& rows, std::span<const RowIndex> members,
                      const Context& context)
     : space_(std::move(space)), rows_(rows), stakes_(rows.size()) {
-  const std::uint64_t values = std::reduce(rows.value_counts.begin(), rows.value_counts.end(), 0ULL);
+  const std::uint64_t values =
+      std::reduce(rows.value_counts.begin(), rows.value_counts.end(), 0ULL);
   base::require_memory(base::saturating_multiply(values, rows.size() / 4 + 64),
-                       "the search for a better set of rows",
-                       "leave out " + base::option("effort"), context);
+                       "the search for a better set of rows", "leave out " + base::option("effort"),
+                       context);
   for (const std::uint32_t count : rows.value_counts) {
     rows_with_.emplace_back(count, row_sets::no_rows(rows.size()));
     slots_with_.emplace_back(count);

@@ -1,6 +1,7 @@
 """Combinatorial testing: generate, order and measure suites, and locate what makes them fail."""
 
 from tway import _core
+from tway._bench import Benchmark, bench
 from tway._coverage import Coverage, Faults, Share, coverage
 from tway._data import ModelRows
 from tway._generate import Generated, generate
@@ -13,6 +14,7 @@ from tway._simulate import Study, simulate
 from tway.errors import Error, InputError, ResourceError, TwayWarning
 
 __all__ = [
+    "Benchmark",
     "Candidate",
     "Cause",
     "Coverage",
@@ -31,6 +33,7 @@ __all__ = [
     "Study",
     "TwayWarning",
     "backends",
+    "bench",
     "coverage",
     "generate",
     "locate",

@@ -261,6 +261,29 @@ TEST_F(Prioritize, TakesItsFormatFromTheOutputsNameUnlessOneIsGiven) {
   EXPECT_THAT(folder.read("new.json"), ::testing::StartsWith("p1\tp2"));
 }
 
+using Bench = ProgramTest;
+
+TEST_F(Bench, TimesEachInputJobBackEndAndNumberOfThreads) {
+  folder.write("holes.csv", "a,b,c\n0,*,1\n1,0,*\n0,1,0\n1,1,1\n*,0,0\n");
+  const Json timed = Json::parse(
+      output_of({"bench", "holes.csv", "2^4", "-t", "2", "--backend", "cpu", "--backend",
+                 "cpu:scalar", "--threads", "1,2", "--format", "json", "--report", "r.html"}));
+  ASSERT_EQ(timed["runs"].size(), 2U * 3 * 2 * 2);
+  ASSERT_EQ(timed["baselines"].size(), 2U * 3);
+  for (const char* list : {"runs", "baselines"}) {
+    for (const Json& run : timed[list]) {
+      EXPECT_EQ(run["same"], true) << run;
+      EXPECT_EQ(run["strength"], 2);
+      EXPECT_GT(run["combinations_per_second"], 0);
+    }
+  }
+  EXPECT_EQ(timed["runs"][0]["rows"], 5);
+  EXPECT_EQ(timed["runs"].back()["input"], "2^4");
+  EXPECT_EQ(timed["runs"].back()["job"], "batch");
+  EXPECT_THAT(folder.read("r.html"), HasSubstr("<canvas"));
+  EXPECT_EQ(folder.run({"bench", "2^4", "--backend", "abacus"}).exit_code, 2);
+}
+
 TEST_F(Info, NamesTheVersionAndTheBackEnds) {
   const Json info = Json::parse(output_of({"info", "--format", "json"}));
   EXPECT_EQ(info["version"], TWAY_VERSION);

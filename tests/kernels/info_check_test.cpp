@@ -6,12 +6,10 @@
 namespace tway {
 namespace {
 
-TEST(CheckBackends, PassesAndTimesTheNamedOne) {
-  const BackendChecks checks = check_backends({.backend = "cpu", .threads = 1});
-  ASSERT_EQ(checks.backends.size(), 1U);
-  EXPECT_EQ(checks.backends[0].problem, "");
-  EXPECT_GT(checks.backends[0].rows, 0U);
-  EXPECT_GT(checks.backends[0].seconds, 0);
+TEST(CheckBackends, PassesTheNamedOne) {
+  const std::vector<BackendCheck> checks = check_backends({.backend = "cpu", .threads = 1});
+  ASSERT_EQ(checks.size(), 1U);
+  EXPECT_EQ(checks[0].problem, "");
 }
 
 TEST(CheckBackends, RefusesAnUnknownOne) {

@@ -83,6 +83,31 @@ TEST(Coverage, EqualsBruteForce) {
   }
 }
 
+TEST(Coverage, ListsWhatIsMissingAmongManyValues) {
+  // The columns take several words of bits, and some have too many values for one.
+  const std::vector<int> counts{30, 3, 70, 40, 2, 64, 5};
+  Random random(5);
+  std::vector<Cells> rows(300, Cells(counts.size()));
+  for (int row = 0; row < 300; ++row) {
+    for (std::size_t at = 0; at < counts.size(); ++at) {
+      rows[row][at] = row < 70 ? row % counts[at] : int(random.below(counts[at] + 1)) - 1;
+    }
+  }
+  const SmallWorld world{.rows = rows, .suite = make_suite(rows), .negative = Cells(7, -1)};
+  const std::set<Cells> held = world.earned(rows, world.sets(2, 2));
+  std::set<Cells> listed;
+  for_each_missing(world.suite, {.strength = 2}, [&](std::span<const Setting> settings) {
+    Cells cells(counts.size(), -1);
+    for (const Setting& one : settings) {
+      cells[one.parameter[1] - '0'] = std::stoi(std::string(one.value));
+    }
+    ASSERT_FALSE(held.contains(cells));
+    listed.insert(cells);
+  });
+  EXPECT_EQ(listed.size() + held.size(),
+            measure_coverage(world.suite, {.strength = 2}).required.total);
+}
+
 TEST(Coverage, ListsExactlyWhatIsMissing) {
   for (std::uint64_t seed = 200; seed < 320; ++seed) {
     const Case test(seed);

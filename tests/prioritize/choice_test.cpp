@@ -8,6 +8,7 @@
 #include <numeric>
 #include <set>
 
+#include "api/backends.hpp"
 #include "prioritize/priorities.hpp"
 #include "prioritize/row_ledger.hpp"
 #include "random_case.hpp"
@@ -170,7 +171,7 @@ TEST(RowLedger, KeepsEveryStakeThroughChanges) {
   const SmallWorld world{.rows = cells, .suite = make_suite(cells), .negative = Cells(4, -1)};
   std::set<RowIndex> members{3, 9, 66};
   ordering::RowLedger ledger(engine::full_space(world.suite.rows.value_counts, 2, 2),
-                             world.suite.rows, {{3, 9, 66}}, {});
+                             world.suite.rows, {{3, 9, 66}}, api::with_backends({}));
   const auto held = [&](const std::set<RowIndex>& rows) {
     std::vector<Cells> some;
     some.reserve(rows.size());

@@ -82,6 +82,16 @@ def test_junit_reports_give_durations_and_outcomes():
     assert tway.locate(files).text == printed.replace("--suggest FILE", "suggest=True")
 
 
+def test_bench_times_data_in_memory():
+    timed = tway.bench(ROWS, strength=2, backend="cpu", threads=[1, 2])
+    assert [(run["job"], run["threads"], run["rows"], run["same"]) for run in timed.runs] == [
+        (job, threads, len(ROWS), True)
+        for job in ("order", "coverage", "batch")
+        for threads in (1, 2)
+    ]
+    assert "lazy-greedy" in repr(timed)
+
+
 def test_steps_and_curves_are_the_plain_counts():
     rows = random_rows(5)
     result = tway.prioritize(rows, strength=2, limit=8)

@@ -9,6 +9,28 @@
 namespace tway::api {
 namespace {
 
+/// Rows drawn at random, with about one cell in 50 unset, and a phase that orders all but the
+/// first `chosen` at every strength up to `strength`.
+struct SeededJob {
+  SeededJob(std::size_t count, std::size_t width, std::uint32_t values, int strength,
+            std::size_t chosen = 0);
+
+  Rows rows;
+  engine::Space space;
+  engine::Phase phase;
+};
+
+SeededJob::SeededJob(std::size_t count, std::size_t width, std::uint32_t values, int strength,
+                     std::size_t chosen)
+    : rows{.value_counts = std::vector(width, values), .cells = std::vector<Value>(count * width)},
+      space(engine::full_space(rows.value_counts, 1, strength)),
+      phase{.weights = std::vector<engine::Score>(strength, 1)} {
+  Random random(count);
+  for (Value& cell : rows.cells) cell = random.below(50) == 0 ? kUnset : random.below(values);
+  for (RowIndex row = 0; row < count; ++row)
+    (row < chosen ? phase.chosen : phase.candidates).push_back(row);
+}
+
 engine::PhaseResult unless_cut_short(engine::PhaseResult result) {
   if (!result.failure.empty()) throw ResourceError(result.failure);
   if (result.interrupted) throw Interrupted();
@@ -24,17 +46,6 @@ std::vector<engine::PhaseResult> run_fused(engine::Backend& backend, const Seede
 }
 
 }  // namespace
-
-SeededJob::SeededJob(std::size_t count, std::size_t width, std::uint32_t values, int strength,
-                     std::size_t chosen)
-    : rows{.value_counts = std::vector(width, values), .cells = std::vector<Value>(count * width)},
-      space(engine::full_space(rows.value_counts, 1, strength)),
-      phase{.weights = std::vector<engine::Score>(strength, 1)} {
-  Random random(count);
-  for (Value& cell : rows.cells) cell = random.below(50) == 0 ? kUnset : random.below(values);
-  for (RowIndex row = 0; row < count; ++row)
-    (row < chosen ? phase.chosen : phase.candidates).push_back(row);
-}
 
 std::string first_difference(engine::Backend& tested, engine::Backend& trusted) {
   const auto differ = [&](const SeededJob& job, std::size_t copies = 1) {

@@ -40,15 +40,19 @@ void BasicJob::declare_common() {
   options_.parsed(
       "--seed", "TEXT", seed, text::parse_seed,
       "The only source of chance: a number, or any text such as a commit's hash (default 0)");
-  options_.text("--backend", "NAME", context.backend,
-                "auto (default), cuda, cpu or cpu:ISA; tway info lists them");
-  options_.whole("--threads", context.threads, 0, kMaxThreads, "Default: one for each core");
+  declare_machine(options_);
   options_.parsed("--max-memory", "SIZE", context.max_memory, parse_size,
                   "Refuse a job that needs more, such as 2G (default: what is free)");
   options_.text("--input-format", "NAME", input_format, "The input's format, if it cannot be told");
   options_.parsed("--separator", "CHAR", separator, parse_character,
                   "What stands between the input's cells, if it cannot be told");
   options_.text("--encoding", "NAME", encoding, "Such as windows-1252 or utf-16 (default UTF-8)");
+}
+
+void BasicJob::declare_machine(Options& options) {
+  options.text("--backend", "NAME", context.backend,
+               "auto (default), cuda, cpu or cpu:ISA; tway info lists them");
+  options.whole("--threads", context.threads, 0, kMaxThreads, "Default: one for each core");
 }
 
 void BasicJob::declare_text_or_json(Options& options) {

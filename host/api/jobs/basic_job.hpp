@@ -73,6 +73,8 @@ class BasicJob : public Job {
  protected:
   /// Its own options; those of every command are added afterwards.
   virtual void declare(Options& options) = 0;
+  /// --backend and --threads.
+  virtual void declare_machine(Options& options);
   virtual JobEnd work() = 0;
 
   /// --format, for a result that is text or JSON.

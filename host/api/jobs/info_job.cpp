@@ -20,6 +20,7 @@ Json inventory_json(const Inventory& found, const Context& context) {
   return {{"version", version()},
           {"cuda_built", found.cuda_built},
           {"backends", found.backends},
+          {"processor", found.processor},
           {"cpu_features", found.cpu_features},
           {"gpus", found.gpus},
           {"why_no_cuda", found.why_no_cuda.empty() ? Json() : Json(found.why_no_cuda)},
@@ -36,28 +37,25 @@ std::string inventory_text(const Inventory& found, const Context& context) {
       found.why_no_cuda.empty() ? "available" : "unavailable: " + found.why_no_cuda);
 }
 
+using BackendChecks = std::vector<BackendCheck>;
+
 Json checks_json(const Inventory& found, const BackendChecks& checks) {
   Json backends = Json::array();
-  for (const BackendCheck& check : checks.backends) {
+  for (const BackendCheck& check : checks) {
     backends.push_back({{"backend", check.backend},
-                        {"problem", check.problem.empty() ? Json() : Json(check.problem)},
-                        {"rows", check.rows},
-                        {"seconds", check.seconds}});
+                        {"problem", check.problem.empty() ? Json() : Json(check.problem)}});
   }
   return {{"cuda_versions", found.cuda_versions.empty() ? Json() : Json(found.cuda_versions)},
-          {"benchmark", checks.benchmark},
           {"backends", backends}};
 }
 
 std::string checks_text(const Inventory& found, const BackendChecks& checks) {
   std::string block =
       found.cuda_versions.empty() ? "" : fmt::format("Versions:      {}\n", found.cuda_versions);
-  block += fmt::format("Check:         compare with cpu:scalar, then {}\n", checks.benchmark);
-  for (const BackendCheck& check : checks.backends) {
+  block += "Check:         compare with cpu:scalar\n";
+  for (const BackendCheck& check : checks) {
     block += fmt::format("  {:16} {}\n", check.backend,
-                         check.problem.empty()
-                             ? fmt::format("passed, {} rows in {:.3f} s", check.rows, check.seconds)
-                             : "FAILED: " + check.problem);
+                         check.problem.empty() ? "passed" : "FAILED: " + check.problem);
   }
   return block;
 }
@@ -65,7 +63,7 @@ std::string checks_text(const Inventory& found, const BackendChecks& checks) {
 class InfoJob : public BasicJob {
   void declare(Options& options) override {
     declare_text_or_json(options);
-    options.flag("--check", check_, "Test and time each back end, or the one that --backend names");
+    options.flag("--check", check_, "Test each back end, or the one that --backend names");
   }
 
   JobEnd work() override {
@@ -79,7 +77,7 @@ class InfoJob : public BasicJob {
       write_result(inventory_text(found, context) + (check_ ? checks_text(found, checks) : ""));
     }
     const auto passed = [](const BackendCheck& check) { return check.problem.empty(); };
-    return std::ranges::all_of(checks.backends, passed) ? JobEnd::kDone : JobEnd::kCheckFailed;
+    return std::ranges::all_of(checks, passed) ? JobEnd::kDone : JobEnd::kCheckFailed;
   }
 
   bool check_ = false;

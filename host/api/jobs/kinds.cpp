@@ -9,6 +9,7 @@ std::unique_ptr<Job> make_generate_job();
 std::unique_ptr<Job> make_locate_job();
 std::unique_ptr<Job> make_run_job();
 std::unique_ptr<Job> make_simulate_job();
+std::unique_ptr<Job> make_bench_job();
 std::unique_ptr<Job> make_info_job();
 std::unique_ptr<Job> make_model_job();
 std::unique_ptr<Job> make_scoring_job();
@@ -29,6 +30,8 @@ std::span<const JobKind> job_kinds() {
        make_run_job},
       {"simulate", "Run a study from a plan, with statistics and a report", make_simulate_job,
        true},
+      {"bench", "Time ordering and coverage on each back end, and check that they agree",
+       make_bench_job},
       {"info", "Show the version, the processor and the back ends that can run", make_info_job},
       {"model", "", make_model_job},
       {"scoring", "", make_scoring_job},

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/jobs/table_input.hpp"
+#include "tway/run.hpp"
 #include "tway/text.hpp"
 
 namespace tway::jobs {
@@ -42,6 +43,13 @@ void ModelInput::declare_syntax(Options& options) {
   options.flag("--case-sensitive", syntax_.case_sensitive,
                "Letter case tells names and values apart (PICT's /c)");
   options.flag("--lenient", syntax_.lenient, "Skip a rule with an unknown name, as PICT does");
+}
+
+bool ModelInput::is_model(const BasicJob& job, const Argument& given) {
+  if (!std::holds_alternative<std::string>(given)) return std::holds_alternative<Model>(given);
+  if (job.was_given("--model") || job.was_given("--input-format")) return false;
+  return job.was_given("--model-format") || job.was_given("--model-encoding") ||
+         is_model_file(text_of(given), job.encoding);
 }
 
 void ModelInput::declare_parameters(Options& options) {

@@ -22,6 +22,9 @@ class ModelInput {
   /// it then no longer applies to tables.
   [[nodiscard]] Model read_main(BasicJob& job, const Argument& given) const;
 
+  /// Whether a main input that may be a model or a suite is a model.
+  static bool is_model(const BasicJob& job, const Argument& given);
+
   /// --parameters, for a command that covers combinations. Both reads above apply it to the model.
   void declare_parameters(Options& options);
   /// The names that it lists, among those `known`.

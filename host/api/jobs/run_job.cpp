@@ -41,7 +41,8 @@ class RunJob : public BasicJob {
     claims.output("--junit", junit_path_);
     test_.prepare(*this);
 
-    const LoadedSuite loaded = is_model() ? generate_suite() : read_suite();
+    const LoadedSuite loaded =
+        ModelInput::is_model(*this, given_) ? generate_suite() : read_suite();
     const std::vector<RowIndex> order = choose_rows(loaded);
     LocateOptions& search = test_.settings.locate;
     search.model = loaded.model_or_null();
@@ -65,12 +66,6 @@ class RunJob : public BasicJob {
     }
     if (!junit_path_.empty()) files::replace_file(junit_path_, run_junit(report));
     return code;
-  }
-
-  [[nodiscard]] bool is_model() const {
-    if (was_given("--model") || was_given("--input-format")) return false;
-    return was_given("--model-format") || was_given("--model-encoding") ||
-           is_model_file(text_of(given_), encoding);
   }
 
   LoadedSuite generate_suite() {

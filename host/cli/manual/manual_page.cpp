@@ -70,8 +70,9 @@ std::string item(const Option& entry) {
 std::string synopsis(const Usage& usage) {
   std::string line = fmt::format("\\fBtway {}\\fR [\\fIOPTIONS\\fR]", usage.command);
   for (const Option& argument : usage.arguments) {
-    line += fmt::format(" \\fI{}\\fR{}", escape(argument.names),
-                        argument.kind == Option::Kind::kArguments ? "..." : "");
+    const std::string name = fmt::format("\\fI{}\\fR", escape(argument.names));
+    line += fmt::format(" {}{}", argument.is_required() ? name : '[' + name + ']',
+                        argument.kind == Option::Kind::kArgument ? "" : "...");
   }
   return line + (usage.takes_command ? " [\\fB\\-\\-\\fR \\fICOMMAND ARG\\fR...]\n" : "\n");
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +16,7 @@ struct Inventory {
   bool cuda_built = false;
   /// Every concrete value of Context::backend that can run here.
   std::vector<std::string> backends{};
+  std::string processor{};
   std::vector<std::string> cpu_features{};
   std::vector<std::string> gpus{};
   /// Empty if the CUDA back end can run.
@@ -34,19 +34,10 @@ struct BackendCheck {
   std::string backend;
   /// Empty if it passed.
   std::string problem{};
-  /// How many rows of the benchmark it ordered, and in how long.
-  std::size_t rows = 0;
-  double seconds = 0;
-};
-
-struct BackendChecks {
-  /// What was timed.
-  std::string benchmark;
-  std::vector<BackendCheck> backends{};
 };
 
 /// Compares the context's back end, or with "auto" each that can run here, with the plainest one on
-/// small jobs that use every kernel, and times it for up to a second.
-BackendChecks check_backends(const Context& context = {});
+/// small jobs that use every kernel.
+std::vector<BackendCheck> check_backends(const Context& context = {});
 
 }  // namespace tway

@@ -47,7 +47,7 @@ using Argument = std::variant<std::string, std::vector<RowIndex>, Table, Model, 
 
 struct Option {
   /// kCommand takes the words after `--`.
-  enum class Kind { kArgument, kArguments, kCommand, kFlag, kValue, kValues };
+  enum class Kind { kArgument, kArguments, kOptionalArguments, kCommand, kFlag, kValue, kValues };
   Kind kind;
   /// Such as "-t,--strength", or "SUITE" for an argument.
   std::string names;
@@ -56,9 +56,8 @@ struct Option {
   /// not name the option.
   std::function<void(const Argument&)> set{};
 
-  [[nodiscard]] bool is_argument() const {
-    return kind == Kind::kArgument || kind == Kind::kArguments;
-  }
+  [[nodiscard]] bool is_argument() const { return kind <= Kind::kOptionalArguments; }
+  [[nodiscard]] bool is_required() const { return kind <= Kind::kArguments; }
   /// Such as "--max-memory".
   [[nodiscard]] std::string long_name() const { return names.substr(names.rfind(',') + 1); }
   /// Such as "max_memory"; "data" for an argument.

@@ -1,6 +1,7 @@
 #pragma once
 
 // The whole public interface. Each of these can also be included alone.
+#include "tway/bench.hpp"
 #include "tway/causes.hpp"
 #include "tway/constraints.hpp"
 #include "tway/context.hpp"

@@ -103,7 +103,8 @@ void Earned::tabulate(std::span<const Column> head, std::size_t word) {
     const auto values = static_cast<Value>(value_counts_[head[at]]);
     for (std::size_t row = 0; row < rows; ++row) {
       const auto code = static_cast<Value>(before[row] * values + cells[row]);
-      codes[row] = code | (before[row] == kUnset ? kUnset : 0) | (cells[row] == kUnset ? kUnset : 0);
+      codes[row] =
+          code | (before[row] == kUnset ? kUnset : 0) | (cells[row] == kUnset ? kUnset : 0);
     }
   }
   head_.assign(head.begin(), head.end());

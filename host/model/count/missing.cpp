@@ -15,7 +15,10 @@ struct Finished {};
 
 struct GapFinder {
   GapFinder(const Model& model, const Rows& rows, const Context& given)
-      : context(given), value_counts(model.value_counts()), solver(model, given.stop), earned(solver, rows, value_counts) {}
+      : context(given),
+        value_counts(model.value_counts()),
+        solver(model, given.stop),
+        earned(solver, rows, value_counts) {}
 
   /// Returns how many of the set's combinations are earned.
   std::uint64_t look_at(std::span<const Column> columns) {

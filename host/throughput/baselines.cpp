@@ -1,12 +1,13 @@
-#include "baselines.hpp"
+#include "throughput/baselines.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <span>
 
 #include "base/counting.hpp"
+#include "tway/errors.hpp"
 
-namespace tway::bench {
+namespace tway::throughput {
 namespace {
 
 /// The combinations of one strength as a tree in depth-first order: each column in turn, each of
@@ -39,11 +40,13 @@ class CombinationTree {
     const std::uint64_t* const leaves = leaves_from_[depth].data();
     std::uint64_t count = 0;
     for (std::size_t column = from; depth > 1 && column + depth <= row.size(); ++column) {
+      if (row[column] == kUnset) continue;
       const std::uint64_t each = leaves_from_[depth - 1][column + 1];
       count += descend<kMark>(row, depth - 1, column + 1,
                               end - leaves[column] + (row[column] + 1) * each);
     }
     for (std::size_t column = from; depth == 1 && column < row.size(); ++column) {
+      if (row[column] == kUnset) continue;
       const std::uint64_t leaf = end - leaves[column] + row[column];
       const std::uint64_t bit = std::uint64_t{1} << leaf % 64;
       count += static_cast<int>((covered_[leaf / 64] & bit) == 0);
@@ -94,32 +97,34 @@ bool ranks_below(Candidate a, Candidate b) {
   return a.wasd != b.wasd ? a.wasd < b.wasd : a.row > b.row;
 }
 
-/// They all start equal, so in this order they are also a heap.
 std::vector<Candidate> all_candidates(const Rows& rows, Wasd& wasd) {
-  std::vector<Candidate> candidates(rows.size(), {wasd.of<false>(0), 0});
-  for (RowIndex row = 0; row < rows.size(); ++row) candidates[row].row = row;
+  std::vector<Candidate> candidates(rows.size());
+  for (RowIndex row = 0; row < rows.size(); ++row) candidates[row] = {wasd.of<false>(row), row};
   return candidates;
 }
 
-}  // namespace
-
-std::vector<RowIndex> order_by_rescanning(const Rows& rows, int strength) {
+std::vector<RowIndex> order_by_rescanning(const Rows& rows, int strength,
+                                          const std::stop_token& stop) {
   Wasd wasd(rows, strength);
   std::vector<RowIndex> order;
   for (auto remaining = all_candidates(rows, wasd); !remaining.empty();) {
-    for (Candidate& candidate : remaining) candidate.wasd = wasd.of<false>(candidate.row);
+    if (stop.stop_requested()) throw Interrupted();
     const auto best = std::ranges::max_element(remaining, ranks_below);
     order.push_back(best->row);
     wasd.of<true>(best->row);
     remaining.erase(best);
+    for (Candidate& candidate : remaining) candidate.wasd = wasd.of<false>(candidate.row);
   }
   return order;
 }
 
-std::vector<RowIndex> order_lazily(const Rows& rows, int strength) {
+std::vector<RowIndex> order_lazily(const Rows& rows, int strength, const std::stop_token& stop) {
   Wasd wasd(rows, strength);
   std::vector<RowIndex> order;
-  for (auto heap = all_candidates(rows, wasd); !heap.empty();) {
+  std::vector<Candidate> heap = all_candidates(rows, wasd);
+  std::ranges::make_heap(heap, ranks_below);
+  while (!heap.empty()) {
+    if (stop.stop_requested()) throw Interrupted();
     std::ranges::pop_heap(heap, ranks_below);
     Candidate& leader = heap.back();
     leader.wasd = leader.wasd == 0 ? 0 : wasd.of<false>(leader.row);
@@ -134,13 +139,46 @@ std::vector<RowIndex> order_lazily(const Rows& rows, int strength) {
   return order;
 }
 
-std::uint64_t cover_plainly(const Rows& rows, int strength) {
-  std::uint64_t covered = 0;
+}  // namespace
+
+std::span<const Baseline> ordering_baselines() {
+  static constexpr Baseline kBaselines[] = {
+      {"algorithm1", order_by_rescanning, [](const Rows& rows) { return rows.size() / 2.0; }},
+      {"lazy-greedy", order_lazily, [](const Rows& /*rows*/) { return 40.0; }}};
+  return kBaselines;
+}
+
+std::vector<std::uint64_t> cover_plainly(const Rows& rows, int strength,
+                                         const std::stop_token& stop) {
+  std::vector<std::uint64_t> covered(strength);
   for (int size = 1; size <= strength; ++size) {
     CombinationTree tree(rows.value_counts, size);
-    for (std::size_t row = 0; row < rows.size(); ++row) covered += tree.count_new<true>(rows[row]);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      if (stop.stop_requested()) throw Interrupted();
+      covered[size - 1] += tree.count_new<true>(rows[row]);
+    }
   }
   return covered;
 }
 
-}  // namespace tway::bench
+double combinations_held(const Rows& rows, int strength) {
+  double sets = 0;
+  for (int size = 1; size <= strength; ++size) {
+    sets += static_cast<double>(base::binomial(rows.width(), size));
+  }
+  return sets * static_cast<double>(rows.size());
+}
+
+bool is_quick(const Rows& rows, int strength, double passes) {
+  constexpr double kMostProbes = 3e9, kMostBits = 2e9;
+  // The combinations of each strength among the columns so far.
+  std::vector<double> bits(strength + 1);
+  bits[0] = 1;
+  for (const std::uint32_t values : rows.value_counts) {
+    for (int size = strength; size > 0; --size) bits[size] += values * bits[size - 1];
+  }
+  return combinations_held(rows, strength) * passes < kMostProbes &&
+         std::ranges::max(bits) < kMostBits;
+}
+
+}  // namespace tway::throughput

@@ -1,0 +1,1 @@
+tway_add_folder()
