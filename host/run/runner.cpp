@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <exception>
 #include <map>
+#include <mutex>
+#include <system_error>
+#include <thread>
 #include <utility>
 
 #include "base/files.hpp"
 #include "locate/evidence/checks.hpp"
-#include "run/parallel.hpp"
 #include "run/results/failure_line.hpp"
 #include "run/results/figures.hpp"
 #include "run/results/saved_runs.hpp"
@@ -156,30 +159,52 @@ class Runner {
     add_result(named_.details.size() - 1, std::move(ended));
   }
 
-  void run_chosen() {
-    std::vector<RowIndex> due;
-    std::vector<bool> has_run;
-    for (const RowRun& each : chosen_) {
-      if (!each.is_resumed) due.push_back(has_run.size());
-      has_run.push_back(each.is_resumed);
-    }
-    done_ = chosen_.size() - due.size();
-    const auto run = [&](std::size_t at, const std::stop_token& stop) {
-      return test_.run(chosen_[due[at]].row, position_of(due[at]), stop);
-    };
-    const auto take = [&](std::size_t at, TestRun result) {
-      has_run[due[at]] = true;
-      ++done_;
-      record(chosen_[due[at]], std::move(result));
-      context_.progress({"running", done_, chosen_.size()});
-    };
+  /// Runs the next chosen row that is due, until none is left or a stop is requested.
+  void work(std::stop_source& stop) {
+    std::unique_lock lock(mutex_);
     try {
-      run_in_parallel(due.size(), options_.jobs, run, take, context_.stop);
+      while (next_ < chosen_.size()) {
+        const RowIndex row = next_++;
+        if (has_run_[row]) continue;
+        if (stop.stop_requested()) throw Interrupted();
+        lock.unlock();
+        TestRun result = test_.run(chosen_[row].row, position_of(row), stop.get_token());
+        lock.lock();
+        has_run_[row] = true;
+        ++done_;
+        record(chosen_[row], std::move(result));
+        // The context's callbacks belong to the caller's thread.
+        if (options_.jobs == 1) context_.progress({"running", done_, chosen_.size()});
+      }
+    } catch (...) {
+      if (!lock) lock.lock();
+      if (!failure_) failure_ = std::current_exception();
+      stop.request_stop();
+    }
+  }
+
+  void run_chosen() {
+    for (const RowRun& each : chosen_) has_run_.push_back(each.is_resumed);
+    done_ = std::ranges::count(has_run_, true);
+    const std::size_t jobs = std::min<std::size_t>(options_.jobs, chosen_.size() - done_);
+    std::stop_source stop;
+    const std::stop_callback pass_on(context_.stop, [&] { stop.request_stop(); });
+    std::vector<std::jthread> threads;
+    try {
+      while (threads.size() + 1 < jobs) threads.emplace_back([&] { work(stop); });
+    } catch (const std::system_error&) {
+      context_.note(
+          fmt::format("only {} can run at once", text::count_of(threads.size() + 1, "row")));
+    }
+    work(stop);
+    threads.clear();
+    try {
+      if (failure_) std::rethrow_exception(failure_);
     } catch (const Interrupted&) {
       report_.end = SearchEnd::kInterrupted;
     }
     for (std::size_t row = 0; row < chosen_.size(); ++row) {
-      if (has_run[row]) {
+      if (has_run_[row]) {
         add_result(row, std::move(chosen_[row]));
       } else {
         report_.not_run.push_back(std::move(chosen_[row]));
@@ -223,6 +248,11 @@ class Runner {
   NamedResults named_;
   /// The leading rows of `named_`, until they join the report.
   std::vector<RowRun> chosen_;
+  /// Held by the thread that takes a row or records its outcome.
+  std::mutex mutex_;
+  std::vector<bool> has_run_;
+  std::exception_ptr failure_;
+  std::size_t next_ = 0;
   std::size_t done_ = 0;
   std::size_t runs_now_ = 0;
   std::size_t outputs_kept_ = 0;

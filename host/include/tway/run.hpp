@@ -59,7 +59,7 @@ struct RunOptions {
   /// Choose follow-up rows only among the suite's other rows.
   bool untried = false;
   Threshold threshold{};
-  /// Called on the caller's thread as each run ends. `done` and `total` count the chosen rows.
+  /// Called as each run ends, by one thread at a time. `done` and `total` count the chosen rows.
   std::function<void(const RowRun&, std::size_t done, std::size_t total)> on_run{};
 };
 
