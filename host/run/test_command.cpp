@@ -81,15 +81,11 @@ void check_other_braces(std::string& text, std::string_view word,
     std::string name = text.substr(open + 1, close - open - 1);
     if (name.ends_with('?')) name.pop_back();
     const char before = open > 0 ? text[open - 1] : ' ';
-    if (before == '$' && std::ranges::count(missing, name) > 0) {
-      throw InputError(fmt::format(
-          "the command's ${{{0}}} is a shell's variable, which tway does not set; write {{{0}}}",
-          name));
-    }
     const bool is_awk = text::trim(name) == "print" || text::trim(name).starts_with("print ");
     if (is_awk || text::trim(name).empty() || text::parse_whole(name) || name.starts_with('.') ||
         name.find_first_of("\"'$(),:;<=>[]{|&*\\\n") != name.npos ||
-        std::string_view("$%^@{").find(before) != std::string_view::npos) {
+        std::string_view(missing.empty() ? "$%^@{" : "$%^@").find(before) !=
+            std::string_view::npos) {
       continue;
     }
     if (before == '\\') {
@@ -102,6 +98,21 @@ void check_other_braces(std::string& text, std::string_view word,
     throw InputError(fmt::format(
         "the command's {{{0}}} is none of {1}; to pass it as text, write \\{{{0}}} in quotes{2}",
         name, text::quote_list(names), text::did_you_mean(name, names)));
+  }
+}
+
+/// Refuses such as $Name, %Name% and {Name for a parameter that is passed nowhere.
+void check_other_marks(std::string_view text, const std::string& name) {
+  for (std::size_t at = text.find(name); at != text.npos; at = text.find(name, at + 1)) {
+    const unsigned char before = at > 0 ? text[at - 1] : ' ';
+    const unsigned char after = at + name.size() < text.size() ? text[at + name.size()] : ' ';
+    if (std::isalnum(before) != 0 || std::isalnum(after) != 0 || after == '_') continue;
+    if (before == '{' || before == '$' || after == '}' || (before == '%' && after == '%') ||
+        (before == '<' && after == '>') || (before == '[' && after == ']')) {
+      throw InputError(fmt::format(
+          "{} in the command would not get the value of {}; write {{{}}}, with no $ before it",
+          text::quote(text), text::quote(name), name));
+    }
   }
 }
 
@@ -274,6 +285,7 @@ Test command_test(const CommandOptions& options, const Table& table,
   std::erase(names, "");
   for (std::size_t at = 0; at < command.words.size(); ++at) {
     for (Piece& piece : command.words[at]) {
+      for (const std::string& name : missing) check_other_marks(piece.text, name);
       check_other_braces(piece.text, options.words[at], missing, names);
     }
   }

@@ -157,7 +157,10 @@ TEST_F(RunCommand, BracesAreAColumnOrAScriptsOrRefused) {
     expect_refusal(folder.run(both + Words{slip}), "is none of");
   }
   expect_refusal(folder.run(echo + Words{"{Flags}", "echo {compiler}"}), "{compiler}");
-  expect_refusal(folder.run(echo + Words{"{Flags}", "${CC}"}), "a shell's variable");
+  expect_refusal(folder.run(echo + Words{"{Flags}", "{{Compiler}}"}), "{Compiler}");
+  for (const char* slip : {"${CC}", "echo $CC", "{CC", "CC}", "%CC%", "<CC>"}) {
+    expect_refusal(folder.run(echo + Words{"{Flags}", slip}), "write {CC}");
+  }
 }
 
 TEST_F(RunCommand, RunningNothingIsNoPass) {
