@@ -49,21 +49,14 @@ void check_groups(const Model& model, const std::vector<Group>& groups, std::str
 void check_test_set(const Model& model) {
   const Rows& rows = model.test_set;
   if (rows.empty()) return;
-  if (rows.value_counts != model.value_counts() || rows.cells.size() % rows.width() != 0) {
+  if (rows.value_counts != model.value_counts()) {
     throw InputError("the model's test set does not have the shape of its parameters");
   }
+  check_rows(rows, "the model's test set");
   if (!model.test_set_lines.empty() && model.test_set_lines.size() != rows.size()) {
     throw InputError(fmt::format("the model's test set has {} for {}",
                                  text::count_of(model.test_set_lines.size(), "line"),
                                  text::count_of(rows.size(), "row")));
-  }
-  for (std::size_t at = 0; at < rows.cells.size(); ++at) {
-    const std::size_t column = at % rows.width();
-    if (rows.cells[at] == kUnset || rows.cells[at] < rows.value_counts[column]) continue;
-    throw InputError(fmt::format("row {} of the model's test set has the code {}, but {} has {}",
-                                 at / rows.width() + 1, rows.cells[at],
-                                 text::quote(model.parameters[column].name),
-                                 text::count_of(rows.value_counts[column], "value")));
   }
 }
 

@@ -29,8 +29,8 @@ TEST(CheckModel, NamesWhatIsWrongWithAModelFilledByHand) {
   EXPECT_THAT(fault_after([](Model& m) { m.groups = {{{0, 3}}}; }), HasSubstr("has column 3"));
   EXPECT_THAT(fault_after([](Model& m) { m.groups = {{{1, 1}}}; }), HasSubstr("each once"));
   EXPECT_THAT(fault_after([](Model& m) { m.submodels = {{{0, 1}, 0}}; }), HasSubstr("strength 0"));
-  EXPECT_THAT(fault_after([](Model& m) { m.test_set.cells = {0, 1}; }), HasSubstr("shape"));
-  EXPECT_THAT(fault_after([](Model& m) { m.test_set.cells = {0, 3, 0}; }), HasSubstr("code 3"));
+  EXPECT_THAT(fault_after([](Model& m) { m.test_set.cells = {0, 1}; }), HasSubstr("whole rows"));
+  EXPECT_THAT(fault_after([](Model& m) { m.test_set.cells = {0, 3, 0}; }), HasSubstr("value 3"));
   EXPECT_THAT(fault_after([](Model& m) { m.parameters[1].values.pop_back(); }),
               HasSubstr("were changed"));
   EXPECT_THAT(fault_after([](Model& m) { m.parameters[1].values[2].negative = true; }),

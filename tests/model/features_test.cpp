@@ -104,6 +104,7 @@ TEST(Uvl, ConstraintsBindAsItsGrammarSays) {
   expect(R"(a <=> "b b" => c)", [](bool a, bool b, bool c) { return a == (!b || c); });
   expect(R"(a => "b b" => c)", [](bool a, bool b, bool c) { return (a && !b) || c; });
   expect("a\n (c |\n \"b b\")", [](bool a, bool b, bool c) { return a && (b || c); });
+  expect("a\n -c.w > 0", [](bool a, bool /*b*/, bool c) { return a && c; });
   expect("sum(w) < 4.5", [](bool a, bool b, bool /*c*/) { return !(a && b); });
   expect("sum(w, a) + sum(c, w) == 2", [](bool a, bool /*b*/, bool c) { return a && !c; });
   expect("avg(w) == 0.5", [](bool a, bool b, bool c) { return a && !b && c; });
@@ -131,6 +132,7 @@ TEST(Uvl, NamesWhatItCannotRead) {
        }) {
     EXPECT_THAT(error_of(text), HasSubstr(cause)) << text;
   }
+  EXPECT_EQ(rows_of(with_constraint("a == 'x'\n len(a) > 1\n !c"), {.lenient = true}).size(), 4U);
   EXPECT_THAT(error_of<ResourceError>(with_constraint(repeated("!", 600) + "a")),
               HasSubstr("500 levels"));
 }

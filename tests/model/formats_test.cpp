@@ -149,6 +149,7 @@ TEST(Ctwedge, ReadsRulesOverSeveralLines) {
               ElementsAre("true -1", "false -1"));
   EXPECT_THAT(error_of(text + "# a\n\n b #"), StartsWith("m:6: expected an operator or the #"));
   EXPECT_THAT(error_of("Model m\nParameters:\na: {x\nb: Boolean"), HasSubstr("the { on line 3"));
+  EXPECT_THAT(error_of("Model m\nParameters:\na: {Windows 10, Linux}"), StartsWith("m:3: a space"));
   EXPECT_THAT(error_of("Model m\nParameters:\na: [3 .. 1]"),
               StartsWith("m:3: a range runs upwards"));
 }

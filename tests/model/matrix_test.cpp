@@ -53,6 +53,7 @@ TEST(Matrix, ReadsAlikeHoweverItIsWritten) {
            "os: [a,\u00A0b]\npy: [3.9, 3.10]",
            R"({"os":["a","b"],"py":[3.9,"3.10"]})",
            "{\n\t\"os\": [\n\t\t\"a\",\n\t\t\"\\u0062\"\n\t],\n\t\"py\": [3.9, \"3.10\"]\n}\n",
+           "{\n// why\n\"os\": [\"a\", \"b\"], \"py\": [3.9, \"3.10\"]}",
            "{'os': ['a', 'b'], 'py': [3.9, '3.10']}",
        }) {
     EXPECT_THAT(rows_of(text), ElementsAre("a 3.9", "a 3.10", "b 3.9", "b 3.10")) << text;

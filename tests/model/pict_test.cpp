@@ -192,6 +192,8 @@ TEST(Pict, RefusesAListWithTwoReadings) {
            {"linux, mac;", "does not end in a semicolon"},
            {"linux,mac,,,", "several values are empty"},
            {"(linux, mac)", "no brackets around it"},
+           {"1..10", "a range would be one value"},
+           {"“Paris, TX”, Rome", "curly quotes"},
            {"<Bee>", "unknown parameter \"Bee\""},
            {"z, <B>", "further down"},
        }) {
@@ -203,6 +205,8 @@ TEST(Pict, RefusesAListWithTwoReadings) {
     EXPECT_THAT(error_of(std::string("A: 1, 2,\n") + line + "\nC: 1, 2\nD: 1, 2"),
                 StartsWith("m:2: this line has no colon"));
   }
+  EXPECT_THAT(error_of("A: 1, 2\n// TODO: more, later"), StartsWith("m:2: a comment starts"));
+  EXPECT_THAT(notes_of("URL: http://a/b\nDir: /tmp\nOS: Mac OS\nA: 1, 2"), IsEmpty());
   EXPECT_THAT(notes_of("A: 1, 2\nB,x,y\nC , u, v"), IsEmpty());
 }
 

@@ -63,11 +63,15 @@ class CtwedgeReader {
   std::vector<ModelValue> read_list(std::size_t line) {
     std::vector<ModelValue> values;
     const char* last_end = nullptr;
+    std::size_t commas = 0;
     while (!tokens_.skip("}")) {
       if (tokens_.at_end() || tokens_.at(":") || tokens_.at("{") || tokens_.at(";")) {
         tokens_.fail_expecting(fmt::format("a value or the }} for the {{ on line {}", line));
       }
-      if (tokens_.skip(",")) continue;
+      if (tokens_.skip(",")) {
+        ++commas;
+        continue;
+      }
       const Token token = tokens_.take();
       if (token.spelling.begin() != last_end) {
         builder_.check_room(line, values.size() + 1);
@@ -76,6 +80,11 @@ class CtwedgeReader {
       const bool inside_word = token.kind == Token::Kind::kWord && !values.back().name.empty();
       values.back().name += inside_word ? std::string(token.spelling) : tokens_.content(token);
       last_end = token.spelling.end();
+    }
+    if (commas > 0 && commas + 1 < values.size()) {
+      builder_.fail_unless_lenient(line,
+                                   "a space separates two values here, and commas the others; put "
+                                   "a value with a space in double quotes, or add a comma");
     }
     return values;
   }

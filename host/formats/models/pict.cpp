@@ -103,6 +103,10 @@ class PictReader {
   }
 
   void read_parameter() {
+    if (line_.starts_with("//") || line_.starts_with("/*") || line_.starts_with("-- ") ||
+        line_.starts_with(';')) {
+      builder_.fail_unless_lenient(number(), "a comment starts with #");
+    }
     std::string_view mark = ":";
     if (line_.find(mark) == std::string_view::npos) mark = kFullWidthColon;
     const bool has_colon = line_.find(mark) != std::string_view::npos;

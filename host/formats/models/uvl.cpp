@@ -11,6 +11,7 @@
 #include "formats/models/features.hpp"
 #include "formats/models/readers.hpp"
 #include "formats/models/uvl_constraints.hpp"
+#include "model/rules/translator.hpp"
 
 namespace tway::model {
 namespace {
@@ -35,13 +36,18 @@ class UvlReader {
     end_line();
     read_feature(0);
 
-    UvlConstraints constraints(builder_, tokens_, features_);
+    Translator translator(builder_);
+    const auto read_constraint = [&] {
+      const std::size_t line = tokens_.peek().line;
+      const auto take_operand = [&] { return take_uvl_operand(builder_, tokens_, features_); };
+      translator.add_rule(parse_rule(builder_, tokens_, take_operand), line);
+    };
     if (!tokens_.at_end() && !skip_word("constraints")) {
       tokens_.fail_expecting(
           "`constraints` after the root feature, or a line that is indented further");
     }
     while (!tokens_.at_end()) {
-      constraints.read();
+      read_constraint();
       if (!tokens_.at_line_start()) tokens_.fail_expecting("an operator or the end of the line");
     }
     for (const std::size_t position : attached_constraints_) {
@@ -49,7 +55,7 @@ class UvlReader {
       const bool is_list = tokens_.skip("[");
       if (is_list && tokens_.skip("]")) continue;
       do {
-        constraints.read();
+        read_constraint();
       } while (is_list && tokens_.skip(","));
       if (is_list) tokens_.expect("]", "an operator, a comma or ]");
       if (!tokens_.at(",")) tokens_.expect("}", "an operator, a comma or }");
@@ -177,9 +183,8 @@ class UvlReader {
         attached_constraints_.push_back(tokens_.position());
       } else {
         auto& value = feature.attributes[take_uvl_reference(tokens_).back()];
-        const bool negative = tokens_.skip("-");
-        value = parse_decimal(tokens_.peek().spelling);
-        if (value && negative) value->sign = -value->sign;
+        const std::string sign = tokens_.skip("-") ? "-" : "";
+        if (parse_decimal(tokens_.peek().spelling)) value = sign + tokens_.content(tokens_.peek());
       }
       for (int open = 0; open > 0 || !(tokens_.at("}") || tokens_.skip(",")); tokens_.take()) {
         if (tokens_.at_end()) tokens_.fail_expecting("the } that closes the attributes");

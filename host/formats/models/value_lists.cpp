@@ -100,6 +100,33 @@ std::string_view number_with_comma(std::string_view list, std::span<const Listed
   return {};
 }
 
+/// What to say of a list that is written as another format or a spreadsheet would have it.
+std::string_view slip_in(std::span<const ListedValue> values, std::string_view separator) {
+  const auto count_holding = [&](std::string_view part) {
+    return std::ranges::count_if(values, [&](const auto& one) { return holds(one.text, part); });
+  };
+  const auto is_cut = [](const auto& one) {
+    return holds(one.text, "“") && !holds(one.text, "”") && has_letter(one.text.substr(3));
+  };
+  if (std::ranges::count(values, "", &ListedValue::text) > 1) {
+    return "several values are empty; remove the extra separators";
+  }
+  if (std::ranges::any_of(values, is_cut) && count_holding("”") > 0) {
+    return "curly quotes do not keep a value whole; use straight ones";
+  }
+  const std::string_view last = values.back().quoted ? "" : values.back().text;
+  if (last.size() > 1 && last.find_first_of(";&") == last.size() - 1 && count_holding(";") == 1 &&
+      last.back() == ';') {
+    return "a list does not end in a semicolon; remove it, or put the value in double quotes";
+  }
+  if (values.size() > 1) return {};
+  if (holds(last, separator) && brackets_opened(last.substr(0, 1)) > 0) {
+    return "a list has no brackets around it; remove them, or put the value in double quotes";
+  }
+  const bool is_range = holds(last, "..") && has_digit(last) && !has_letter(last);
+  return is_range ? "a range would be one value; list its values" : "";
+}
+
 }  // namespace
 
 std::vector<std::string_view> split_values(std::string_view list, std::string_view separator) {
@@ -135,8 +162,8 @@ std::vector<ListedValue> ValueLists::read(std::string_view list, std::size_t lin
         line, fmt::format("{} may be one value or two; {}, or a space after the comma",
                           text::quote(number), kQuoteIt));
   }
-  if (std::ranges::count(values, "", &ListedValue::text) > 1) {
-    builder_.fail_unless_lenient(line, "several values are empty; remove the extra separators");
+  if (const std::string_view slip = slip_in(values, separator_); !slip.empty()) {
+    builder_.fail_unless_lenient(line, slip);
   }
   check_separators(values, line);
   return values;
@@ -191,19 +218,6 @@ void ValueLists::check_separators(const std::vector<ListedValue>& values, std::s
   using enum Separator::Suspect;
   const bool alone = values.size() == 1;
   if (!alone) ++split_;
-  const auto has_semicolon = [](const ListedValue& value) { return holds(value.text, ";"); };
-  const ListedValue& last = values.back();
-  if (!last.quoted && last.text.ends_with(';') && !holds(last.text, "&") && last.text != ";" &&
-      std::ranges::count(last.text, ';') == 1 &&
-      std::ranges::count_if(values, has_semicolon) == 1) {
-    builder_.fail_unless_lenient(
-        line, fmt::format("a list does not end in a semicolon; remove it, or {}", kQuoteIt));
-  }
-  if (alone && !last.quoted && holds(last.text, separator_) &&
-      brackets_opened(last.text.substr(0, 1)) > 0) {
-    builder_.fail_unless_lenient(
-        line, fmt::format("a list has no brackets around it; remove them, or {}", kQuoteIt));
-  }
   for (const ListedValue& value : values) {
     const auto other = std::ranges::find_if(kSeparators, [&](const Separator& one) {
       return (alone || one.suspect == kAlways) && holds(value.text, one.text);
@@ -214,7 +228,8 @@ void ValueLists::check_separators(const std::vector<ListedValue>& values, std::s
         text::quote(value.text), text::quote(separator_), other->name,
         builder_.is_pict() ? " or give " + base::option("value_separator", other->word) : "");
     if (other->suspect == kIfUsual) {
-      unsplit_.emplace_back(line, std::move(cause));
+      const bool is_path = value.text.starts_with('/') || holds(value.text, "://");
+      if (!is_path) unsplit_.emplace_back(line, std::move(cause));
     } else {
       builder_.fail_unless_lenient(line, fmt::format("{}; otherwise {}", cause, kQuoteIt));
     }

@@ -60,6 +60,15 @@ std::string with_surrogates_joined(std::string_view text) {
   return joined;
 }
 
+/// Editors allow lines of // in JSON. They become YAML's comments.
+std::string with_yaml_comments(std::string_view text) {
+  std::string plain(text);
+  for (const std::string_view line : text::split(text, '\n')) {
+    if (text::trim(line).starts_with("//")) plain[text::trim(line).data() - text.data()] = '#';
+  }
+  return plain;
+}
+
 std::string_view likely_cause(std::string_view text) {
   if (text.find("\n\t") != std::string_view::npos) return "; indent with spaces, not tabs";
   if (text.find("\u00A0") != std::string_view::npos) return "; replace its no-break spaces";
@@ -231,8 +240,9 @@ std::string YamlNode::json() const {
 }
 
 std::shared_ptr<const YamlNode> parse_yaml(const ModelBuilder& builder, std::string_view text) {
-  const bool is_json = text::trim(text).starts_with('{');
-  std::istringstream stream(is_json ? with_surrogates_joined(text) : std::string(text));
+  const bool is_json = text::trim(text).starts_with('{') || text::trim(text).starts_with("//");
+  std::istringstream stream(is_json ? with_surrogates_joined(with_yaml_comments(text))
+                                    : std::string(text));
   YamlTreeBuilder tree(builder, is_json);
   try {
     YAML::Parser parser(stream);

@@ -65,6 +65,7 @@ class ModelBuilder {
   Model finish(Method method = Method::kBest);
 
   [[nodiscard]] bool is_pict() const { return format == ModelFormat::kPict; }
+  [[nodiscard]] bool is_uvl() const { return format == ModelFormat::kUvl; }
 
   const ModelFormat format;
   const ModelOptions& options;

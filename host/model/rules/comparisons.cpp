@@ -94,6 +94,7 @@ std::optional<Column> Translator::as_parameter(const Expression& side, const Exp
 Ref Translator::comparison(const Expression& test) {
   const Expression& left = test.operands[0];
   const Expression& right = test.operands[1];
+  if (builder_.is_uvl()) return with_arithmetic(left, test.op, right);
   if (is_condition(left.op) || is_condition(right.op)) {
     if (builder_.is_pict() || !is_equality(test.op)) {
       builder_.fail(
@@ -278,7 +279,8 @@ Ref Translator::with_arithmetic(const Expression& left, Op relation, const Expre
 }
 
 Tabulation Translator::tabulation() {
-  return {builder_.circuit, !builder_.is_pict(), [this](std::uint64_t steps) { spend(steps); }};
+  const bool whole_division = !builder_.is_pict() && !builder_.is_uvl();
+  return {builder_.circuit, whole_division, [this](std::uint64_t steps) { spend(steps); }};
 }
 
 Term Translator::term(const Expression& expression) {
@@ -289,6 +291,13 @@ Term Translator::term(const Expression& expression) {
     Term result{expression.op};
     for (const Expression& operand : expression.operands) result.operands.push_back(term(operand));
     return result;
+  }
+  if (builder_.is_uvl()) {
+    if (expression.op != Op::kParameter) skip_uvl_rule(expression);
+    return {Op::kParameter,
+            {},
+            parameter(expression),
+            std::make_shared<Fractions>(Fractions{Fraction{0}, Fraction{1}})};
   }
   if (expression.op != Op::kParameter && expression.op != Op::kWord) {
     builder_.fail(expression.line, fmt::format("expected a number or a numeric parameter, not {}",

@@ -1,4 +1,4 @@
-// Precedence climbing, with one table of operators for PICT and one for ACTS and CTWedge.
+// Precedence climbing, with one table of operators for PICT and one for ACTS, CTWedge and UVL.
 
 #include "model/rules/expression.hpp"
 
@@ -15,7 +15,7 @@
 namespace tway::model {
 namespace {
 
-enum Level { kImplication, kOr, kAnd, kEquality, kOrder, kSum, kProduct, kUnary };
+enum Level { kEquivalence, kImplication, kOr, kAnd, kEquality, kOrder, kSum, kProduct, kUnary };
 
 struct Operator {
   std::string_view spelling;
@@ -58,12 +58,15 @@ constexpr auto kOtherOperators = std::to_array<Operator>({
     {"!=", Op::kUnequal, kEquality},
 });
 
+constexpr Operator kUvlEquivalence{"<=>", Op::kIff, kEquivalence};
+
 class Parser {
  public:
-  Parser(ModelBuilder& builder, Tokens& tokens) : builder_(builder), tokens_(tokens) {}
+  Parser(ModelBuilder& builder, Tokens& tokens, const std::function<Expression()>& take_operand)
+      : builder_(builder), tokens_(tokens), take_operand_(take_operand) {}
 
   Expression rule() {
-    if (!builder_.is_pict() || !tokens_.at("if")) return binary(kImplication);
+    if (!builder_.is_pict() || !tokens_.at("if")) return binary(kEquivalence);
     Expression choice = node(Op::kImplies, tokens_.take());
     attach(choice, binary(kOr));
     tokens_.expect("then", "AND, OR or THEN");
@@ -103,7 +106,16 @@ class Parser {
     return found == operators.end() ? nullptr : &*found;
   }
 
-  [[nodiscard]] const Operator* next_operator() const {
+  [[nodiscard]] const Operator* next_operator(const Expression& left) const {
+    if (builder_.is_uvl()) {
+      // Nothing ends a constraint, so a word or a minus may start the next one.
+      const bool is_whole = is_condition(left.op) || left.op == Op::kWord;
+      if (tokens_.peek().kind != Token::Kind::kSymbol ||
+          (is_whole && tokens_.at("-") && tokens_.at_line_start())) {
+        return nullptr;
+      }
+      if (tokens_.at("<=>")) return &kUvlEquivalence;
+    }
     if (const Operator* common = find(kCommonOperators)) return common;
     const Operator* own = builder_.is_pict() ? find(kPictOperators) : find(kOtherOperators);
     if (own != nullptr) return own;
@@ -118,14 +130,14 @@ class Parser {
     check_depth(++nesting_, tokens_.peek().line);
     Expression left = unary();
     const Operator* last = nullptr;
-    for (const Operator* next = next_operator(); next != nullptr && next->level >= loosest;
-         last = std::exchange(next, next_operator())) {
+    for (const Operator* next = next_operator(left); next != nullptr && next->level >= loosest;
+         last = std::exchange(next, next_operator(left))) {
       if (next->op == Op::kNot || next->op == Op::kIn || next->op == Op::kLike) {
         left = membership(std::move(left));
         continue;
       }
       const Token token = tokens_.take();
-      if (last != nullptr && last->level == kImplication &&
+      if (last != nullptr && last->level == kImplication && !builder_.is_uvl() &&
           (last->op == Op::kImplies || next->op == Op::kImplies)) {
         builder_.fail_unless_lenient(
             token.line, "a chain such as a => b => c has two readings; add parentheses");
@@ -181,14 +193,18 @@ class Parser {
 
   Expression unary() {
     const Token token = tokens_.peek();
-    if (token.kind == Token::Kind::kQuoted || at_signed_number()) return literal();
+    if ((token.kind == Token::Kind::kQuoted && !builder_.is_uvl()) || at_signed_number())
+      return literal();
     if (tokens_.skip("-")) return wrap(Op::kNegate, token, binary(kUnary));
     if (tokens_.skip("(")) {
-      Expression inner = binary(kImplication);
+      Expression inner = binary(kEquivalence);
       if (!tokens_.skip(")")) {
         tokens_.fail_expecting(fmt::format("an operator or ) for the ( on line {}", token.line));
       }
       return inner;
+    }
+    if (builder_.is_uvl()) {
+      return tokens_.skip("!") ? wrap(Op::kNot, token, binary(kEquality)) : take_operand_();
     }
     return builder_.is_pict() ? pict_operand(token) : other_operand(token);
   }
@@ -227,13 +243,15 @@ class Parser {
 
   ModelBuilder& builder_;
   Tokens& tokens_;
+  const std::function<Expression()>& take_operand_;
   std::size_t nesting_ = 0;
 };
 
 }  // namespace
 
-Expression parse_rule(ModelBuilder& builder, Tokens& tokens) {
-  return Parser(builder, tokens).rule();
+Expression parse_rule(ModelBuilder& builder, Tokens& tokens,
+                      const std::function<Expression()>& take_operand) {
+  return Parser(builder, tokens, take_operand).rule();
 }
 
 }  // namespace tway::model

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -53,7 +54,9 @@ struct Expression {
   std::size_t depth = 1;
 };
 
-/// Reads one rule in the builder's format, up to but not including what ends it.
-Expression parse_rule(ModelBuilder& builder, Tokens& tokens);
+/// Reads one rule in the builder's format, up to but not including what ends it. UVL's reader takes
+/// the names and functions itself.
+Expression parse_rule(ModelBuilder& builder, Tokens& tokens,
+                      const std::function<Expression()>& take_operand = {});
 
 }  // namespace tway::model

@@ -23,6 +23,7 @@ void Translator::add_rule(const Expression& rule, std::size_t line) {
 
 Ref Translator::condition(const Expression& expression) {
   if (expression.op == Op::kWord) return truth_of(expression);
+  if (expression.op == Op::kText && builder_.is_uvl()) skip_uvl_rule(expression);
   if (expression.op == Op::kParameter) parameter(expression);
   if (!is_condition(expression.op)) {
     builder_.fail(expression.line,
@@ -96,6 +97,15 @@ Column Translator::parameter(const Expression& name) {
   if (const auto column = builder_.find(name.text)) return *column;
   builder_.fail_unless_lenient(name.line, builder_.no_such_parameter(name.text),
                                "the rule is skipped");
+  throw RuleSkipped{};
+}
+
+void Translator::skip_uvl_rule(const Expression& needed) {
+  builder_.fail_unless_lenient(
+      line_,
+      fmt::format("this constraint needs {}, but a feature is only selected or not",
+                  needed.op == Op::kText ? needed.text : "the value of a feature"),
+      "it is skipped");
   throw RuleSkipped{};
 }
 

@@ -27,6 +27,7 @@ class Translator {
   Ref truth_of(const Expression& word);
   Ref is_negative(const Expression& test);
   Column parameter(const Expression& name);
+  [[noreturn]] void skip_uvl_rule(const Expression& needed);
   const Domain& domain(Column column);
   [[nodiscard]] std::string name_of(Column column) const;
   Ref where(Column column, const std::function<bool(std::size_t)>& holds);
