@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 import pytest
 
+from tway import _core
+
 Row = tuple[int, ...]
 
 SKIP_OR_XFAIL = ("skip", "skipif", "xfail")
 REPEAT_COUNTER = "__pytest_repeat_step_number"
-_MOST_VALUES = 65_535
 
 
 class Function(NamedTuple):
@@ -46,35 +47,39 @@ def entries_of(item: pytest.Item) -> Sequence[str]:
     return entries
 
 
-def functions_of(items: list[pytest.Item], ids: list[str], seed: str | None) -> list[Function]:
-    """The rows depend on the tests' IDs alone, and not on the order in which they were collected."""
+def functions_of(ids: list[str]) -> list[Function]:
+    """Without rows, which only a cut or an order needs."""
     groups = defaultdict(list)
     for case, nodeid in enumerate(ids):
         groups[function_name(nodeid)].append(case)
-    functions = []
-    for name, cases in groups.items():
-        columns = []
-        if len(cases) > 1:
-            cases.sort(key=ids.__getitem__)
-            columns = _columns([entries_of(items[case]) for case in cases], seed and seed + name)
-        rows = list(zip(*columns, strict=True)) or [()] * len(cases)
-        order = sorted(range(len(cases)), key=rows.__getitem__)
-        functions.append(Function(name, [cases[at] for at in order], tuple(sorted(rows))))
-    return functions
+    return [Function(name, cases, ()) for name, cases in groups.items()]
+
+
+def with_rows(function: Function, items: list[pytest.Item], seed: str | None) -> Function:
+    """The rows depend on the tests' IDs alone, and not on the order in which they were collected."""
+    name, cases, _ = function
+    if len(cases) == 1:
+        return Function(name, cases, ((),))
+    cases = sorted(cases, key=lambda case: items[case].nodeid)
+    columns = _columns([entries_of(items[case]) for case in cases], seed and seed + name)
+    rows = list(zip(*columns, strict=True)) or [()] * len(cases)
+    order = sorted(range(len(cases)), key=rows.__getitem__)
+    return Function(name, [cases[at] for at in order], tuple([rows[at] for at in order]))
 
 
 def _columns(entries: list[Sequence[str]], seed: str | None) -> list[list[int]]:
     """Where the lists cannot be told apart, or one is too long, each case counts as an example."""
     if len(set(map(len, entries))) == 1:
-        columns = [_numbered(column, seed) for column in zip(*entries, strict=True)]
-        if all(max(column) < _MOST_VALUES for column in columns):
-            return [column for column in columns if any(column)]
+        # In order of size, grids with the same sizes have the same rows.
+        lists = [(sorted(set(column)), column) for column in zip(*entries, strict=True)]
+        lists.sort(key=lambda it: -len(it[0]))
+        if all(len(values) <= _core.MAX_VALUES for values, _ in lists):
+            return [_numbered(values, column, seed) for values, column in lists if len(values) > 1]
     return [list(range(len(entries)))]
 
 
-def _numbered(column: Iterable[str], seed: str | None) -> list[int]:
-    entries = sorted(set(column))
+def _numbered(values: list[str], column: Iterable[str], seed: str | None) -> list[int]:
     if seed:
-        random.Random(f"{seed}{entries}").shuffle(entries)
-    numbers = {entry: number for number, entry in enumerate(entries)}
-    return [numbers[entry] for entry in column]
+        random.Random(f"{seed}{values}").shuffle(values)
+    numbers = {value: number for number, value in enumerate(values)}
+    return list(map(numbers.__getitem__, column))

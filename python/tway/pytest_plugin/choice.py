@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pytest
 
 from tway.pytest_plugin import layout, marks, plan
-from tway.pytest_plugin.cases import functions_of
+from tway.pytest_plugin.cases import functions_of, with_rows
 
 _COMBINATIONS = {1: "values", 2: "pairs", 3: "triples"}
 
@@ -37,7 +37,11 @@ class Choice(NamedTuple):
 
 def choose(items: list[pytest.Item], option: Namespace, history: History) -> Choice:
     ids = [item.nodeid for item in items]
-    functions = functions_of(items, ids, option.tway_seed)
+    is_cut = bool(option.tway_cover or option.tway_limit or option.tway_budget)
+    is_ordered = not (is_cut or option.tway_shard or option.tway_keep_order)
+    functions = functions_of(ids)
+    if is_cut or is_ordered:
+        functions = [with_rows(function, items, option.tway_seed) for function in functions]
     marked = marks.marks_of(items)
     if option.tway_shard:
         doubts = marks.doubts_in_shards(items, ids, marked)
@@ -47,12 +51,11 @@ def choose(items: list[pytest.Item], option: Namespace, history: History) -> Cho
     suite = plan.Suite(
         functions,
         strength=option.tway_strength or 2,
-        doubts=[it or int(test in history.skipped) for test, it in zip(ids, doubts, strict=True)],
+        doubts=[it or test in history.skipped for test, it in zip(ids, doubts, strict=True)],
         failed={case for case, test in enumerate(ids) if test in history.failed},
         needs=needs,
         costs=plan.estimate_costs(functions, list(map(history.durations.get, ids))),
     )
-    is_cut = bool(option.tway_cover or option.tway_limit or option.tway_budget)
     ranked = _cut(suite, option) if is_cut else list(range(len(ids)))
     cut = set(range(len(ids))).difference(ranked)
     summary = _describe(suite, set(ranked)) if is_cut else []
@@ -68,7 +71,7 @@ def choose(items: list[pytest.Item], option: Namespace, history: History) -> Cho
             f"every shard must show the plan {zlib.crc32(dealt.encode()):08x}"
         )
         ranked = [case for case in ranked if case in mine]
-    if is_cut or option.tway_shard or option.tway_keep_order:
+    if not is_ordered:
         return Choice(suite, sorted(ranked), ranked, cut, summary)
     ranked = plan.rank(suite, by_cost=False, spread=option.tway_seed)
     order = layout.arrange(items, ranked, {case for group in groups for case in group})
@@ -102,13 +105,14 @@ def _cut(suite: plan.Suite, option: Namespace) -> list[int]:
 
 
 def _describe(suite: plan.Suite, kept: set[int]) -> list[str]:
-    everything, functions = set(range(len(suite.doubts))), len(suite.functions)
+    everything, functions = range(len(suite.doubts)), len(suite.functions)
     absent = [function for function in suite.functions if kept.isdisjoint(function.cases)]
     line = f"chose {len(kept):,} of {len(everything):,} cases"
     line += f", from {functions - len(absent):,} of {functions:,} test functions"
-    if total := plan.count_combinations(suite, everything):
+    held, total = plan.count_combinations(suite, kept)
+    if total:
         name = _COMBINATIONS.get(suite.strength, f"{suite.strength}-way combinations")
-        percent = plan.count_combinations(suite, kept) * 1000 // total / 10
+        percent = held * 1000 // total / 10
         line += f", with {percent:g}% of the {total:,} {name} within them"
     lines = [line]
     if suite.failed:

@@ -16,7 +16,7 @@ from tway.pytest_plugin.cases import function_name, params_of
 _SLACK = 1.1
 # pytest names a longer text by its position.
 _LONGEST_ID = 100
-_WIDTHS = {"function": 0, "class": 1, "module": 2, "package": 3, "session": 3}
+_WIDTHS = {"class": 1, "module": 2, "package": 3, "session": 3}
 
 
 def bundle_names(
@@ -27,9 +27,12 @@ def bundle_names(
     another value on the next machine. A cut of such cases has its pairs only as a whole."""
     names = []
     for item, nodeid in zip(items, ids, strict=True):
-        params = params_of(item).items()
-        unnamed = tuple(key for key, it in params if type(it) is not str or len(it) > _LONGEST_ID)
-        name = _positions(unnamed).sub("#", nodeid) if unnamed else nodeid
+        params, name = params_of(item), nodeid
+        if _positions(tuple(params)).search(nodeid):
+            unnamed = (
+                k for k, it in params.items() if type(it) is not str or len(it) > _LONGEST_ID
+            )
+            name = _positions(tuple(unnamed)).sub("#", nodeid)
         names.append(function_name(nodeid) if is_cut and name != nodeid else name)
     leaders: dict[str, str] = {}
 
@@ -84,11 +87,12 @@ def arrange(items: list[pytest.Item], ranked: list[int], pinned: set[int]) -> li
     pytest's order is kept, and only neighbours with the same parent and fixtures change places.
     """
     ranks = {case: rank for rank, case in enumerate(ranked)}
-    chains = [item.listchain() for item in items]
-    shared = [_shared_params(item) for item in items]
+    above = {it: it.listchain() if it else [] for it in {item.parent for item in items}}
+    chains = [above[item.parent] for item in items]
+    shared = _shared_params(items)
 
     def within(cases: list[int], depth: int) -> list[int]:
-        if len(cases) == 1 or depth == len(chains[cases[0]]):
+        if len(cases) == 1:
             return cases
         node = chains[cases[0]][depth - 1]
         width = 1 if isinstance(node, pytest.Class) else 2 if isinstance(node, pytest.File) else 3
@@ -97,21 +101,24 @@ def arrange(items: list[pytest.Item], ranked: list[int], pinned: set[int]) -> li
         ):
             runs = _runs(cases, lambda it: (it in pinned and [it], items[it].parent, shared[it]))
             return [case for run in runs for case in sorted(run, key=ranks.__getitem__)]
-        runs = _runs(cases, lambda case: chains[case][depth])
+        runs = _runs(cases, lambda it: chains[it][depth : depth + 1] or it)
         runs.sort(key=lambda run: min(map(ranks.__getitem__, run)))
         return [case for run in runs for case in within(run, depth + 1)]
 
     return within(list(range(len(items))), 1)
 
 
-def _shared_params(item: pytest.Item) -> list[tuple[int, str, int]]:
-    """Those whose fixtures outlive the case: the scope's width, the name and the value's identity."""
-    return [
-        (_WIDTHS[fixture.scope], name, id(value))
-        for name, value in params_of(item).items()
-        for fixture in vars(item)["_fixtureinfo"].name2fixturedefs.get(name, ())
-        if fixture.scope != "function"
-    ]
+def _shared_params(items: list[pytest.Item]) -> list[list[tuple[int, str, int]]]:
+    """Those whose fixtures outlive a case: the scope's width, the name and the value's identity."""
+    shared, info, wide = [], None, []
+    for item in items:
+        params = params_of(item)
+        if params and vars(item)["_fixtureinfo"] is not info:
+            info = vars(item)["_fixtureinfo"]
+            fixtures = (it for its in info.name2fixturedefs.values() for it in its)
+            wide = [(_WIDTHS[it.scope], it.argname) for it in fixtures if it.scope != "function"]
+        shared.append([(width, name, id(params[name])) for width, name in wide if name in params])
+    return shared
 
 
 def _runs(cases: list[int], key: Callable[[int], object]) -> list[list[int]]:

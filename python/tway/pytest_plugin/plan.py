@@ -6,6 +6,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+import operator
 import statistics
 import sys
 import zlib
@@ -24,6 +25,7 @@ _LEAST_COST = 0.001
 # Between these stages, a case's stage is the size of the smallest combination that it adds.
 _FAILED, _FIRST, _REPEAT, _LAST = -1, 0, 100, 101
 _SMALL_JOB: dict[str, Any] = {"backend": "cpu", "threads": 1, "quiet": True}
+_cached = functools.lru_cache(maxsize=1024)
 
 
 @dataclass
@@ -61,9 +63,9 @@ def cover(suite: Suite) -> set[int]:
         if len(rows[0]) <= suite.strength:
             kept.update(cases)
         else:
-            held = _cover_rows(rows, tuple(suite.doubts[case] for case in cases), suite.strength)
+            held = _cover_rows(rows, tuple([suite.doubts[case] for case in cases]), suite.strength)
             kept.update(itertools.compress(cases, map(held.__contains__, rows)))
-    return with_needs(suite, kept, ())
+    return with_needs(suite, kept, ()) if suite.needs else kept
 
 
 def narrowed(function: Function, kept: set[int]) -> Function:
@@ -124,28 +126,43 @@ def cost_of(suite: Suite, cases: Iterable[int]) -> float:
     return math.fsum(costs[case] if costs else 1 for case in cases if suite.doubts[case] != SKIPPED)
 
 
-def count_combinations(suite: Suite, kept: set[int]) -> int:
-    """Within functions, and without the cases that are skipped."""
-    total = 0
+def count_combinations(suite: Suite, kept: set[int]) -> tuple[int, int]:
+    """Those that are kept, and all. They are within functions, and skipped cases hold none."""
+    held = total = 0
     for _, cases, rows in suite.functions:
         if rows[0]:
-            runs = [case in kept and suite.doubts[case] != SKIPPED for case in cases]
-            total += _count_in_rows(tuple(itertools.compress(rows, runs)), suite.strength)
-    return total
+            runs = [suite.doubts[case] != SKIPPED for case in cases]
+            rows = tuple(itertools.compress(rows, runs))
+            stays = map(kept.__contains__, itertools.compress(cases, runs))
+            held += _count_in_rows(tuple(itertools.compress(rows, stays)), suite.strength)
+            total += _count_in_rows(rows, suite.strength)
+    return held, total
 
 
-@functools.lru_cache
+@_cached
 def _count_in_rows(rows: tuple[Row, ...], strength: int) -> int:
-    columns = list(zip(*rows, strict=True))
-    sets = itertools.combinations(columns, min(strength, len(columns)))
+    strength = min(strength, len(rows[0])) if rows else 1
+    if sizes := _sizes_of_grid(rows):
+        return sum(map(math.prod, itertools.combinations(sizes, strength)))
+    sets = itertools.combinations(zip(*rows, strict=True), strength)
     return sum(len(set(zip(*its, strict=True))) for its in sets)
 
 
-@functools.lru_cache
+@_cached
+def _sizes_of_grid(rows: tuple[Row, ...]) -> list[int] | None:
+    """None unless every possible row is there."""
+    sizes = [last + 1 for last in rows[-1]] if rows else []
+    is_whole = math.prod(sizes) == len(rows) and all(
+        map(operator.eq, rows, itertools.product(*map(range, sizes)))
+    )
+    return sizes if is_whole else None
+
+
+@_cached
 def _cover_rows(rows: tuple[Row, ...], doubts: tuple[int, ...], strength: int) -> set[Row]:
-    model = {f"p{at}": set(column) for at, column in enumerate(zip(*rows, strict=True))}
-    if len(set(doubts)) == 1 and len(set(rows)) == math.prod(map(len, model.values())):
+    if len(set(doubts)) == 1 and (sizes := _sizes_of_grid(tuple(dict.fromkeys(rows)))):
         # A whole grid holds any array, and generating one is quicker and gives fewer rows.
+        model = {f"p{at}": list(range(size)) for at, size in enumerate(sizes)}
         made = tway.generate(model, strength=strength, method="ipog", **_SMALL_JOB)
         return {tuple(row[name] for name in model) for row in made}
     # A doubtful row stands in only for those with the same doubt.
@@ -158,7 +175,7 @@ def _cover_rows(rows: tuple[Row, ...], doubts: tuple[int, ...], strength: int) -
     return held
 
 
-@functools.lru_cache
+@_cached
 def _order_rows(
     rows: tuple[Row, ...],
     doubts: tuple[int, ...],

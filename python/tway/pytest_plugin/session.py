@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import bisect
 import functools
+import gc
 import json
 import math
 import time
@@ -112,10 +113,16 @@ class Session:
         yield
         if not items:
             return
+        # Choosing makes no cycles, and each of the collector's passes would visit every item.
+        is_collecting = gc.isenabled()
+        gc.disable()
         try:
             choice = choose(items, self._option, self._history())
         except Error as error:
             raise pytest.UsageError(f"tway: {error}; try a lower --tway-strength") from None
+        finally:
+            if is_collecting:
+                gc.enable()
         suite, self._items, self._summary = choice.suite, list(items), choice.summary
         skipped = {case for case, doubt in enumerate(suite.doubts) if doubt == plan.SKIPPED}
         self._functions = {function.name: function for function in suite.functions}
