@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "api/jobs/table_input.hpp"
-#include "tway/run.hpp"
+#include "api/run.hpp"
 #include "tway/text.hpp"
 
 namespace tway::jobs {
