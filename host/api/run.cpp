@@ -1,12 +1,9 @@
 #include "tway/run.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "api/run.hpp"
-#include "base/files.hpp"
-#include "model/limits.hpp"
 #include "tway/errors.hpp"
 #include "tway/generate.hpp"
 #include "tway/model.hpp"
@@ -42,20 +39,6 @@ Table table_of(const Suite& suite) {
 }
 
 }  // namespace
-
-bool is_model_file(const std::string& path, const std::string& encoding) {
-  if (files::is_stream(path)) return false;
-  const std::string extension = files::extension(path);
-  for (const char* of_models : {".pict", ".ctw", ".uvl", ".cnf", ".dimacs"}) {
-    if (extension == of_models) return true;
-  }
-  std::error_code absent;
-  const std::uint64_t size = std::filesystem::file_size(path, absent);
-  if (absent) return true;
-  if (size > model::kMaxModelBytes) return false;
-  return sort_of_file(encoding.empty() ? files::read_bytes(path)
-                                       : files::read_text(path, encoding)) == FileSort::kModel;
-}
 
 SuiteToRun generate_to_run(const Model& model, GenerateOptions options, const Context& context) {
   options.extend = {.rows = model.test_set, .source = model.source, .lines = model.test_set_lines};

@@ -1,14 +1,8 @@
 #pragma once
 
-#include <string>
-
 #include "tway/generate.hpp"
 
 namespace tway {
-
-/// Whether a path names a model or a shape rather than a suite, by its extension or its text. A
-/// pipe is left unread, and taken for a suite.
-bool is_model_file(const std::string& path, const std::string& encoding = {});
 
 struct SuiteToRun {
   Table table;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "formats/tables/extend_table.hpp"
 #include "model/bind.hpp"
 #include "model/check.hpp"
 #include "tway/errors.hpp"
@@ -89,18 +90,25 @@ bool is_included_job(const Model& model, const Table& table, RowIndex row) {
 /// Such rows are no seeds, which would be completed from the model's own values.
 void drop_included_jobs(const Model& model, std::span<const RowIndex> included, SeedTable& seeds) {
   if (included.empty()) return;
-  std::vector<std::vector<std::string>> cells;
+  std::vector<RowIndex> rows;
   Suite kept{.rows = {seeds.suite.rows.value_counts}, .source = seeds.suite.source};
   for (RowIndex row = 0; row < seeds.table.size(); ++row) {
     if (!std::ranges::binary_search(included, row)) {
-      cells.push_back(seeds.table.row(row));
+      rows.push_back(row);
       kept.rows.push_back(seeds.suite.rows[row]);
       kept.lines.push_back(seeds.table.line(row));
     } else if (!is_included_job(model, seeds.table, row)) {
       model::refuse_included_job(seeds.suite, row, "leave it out, since such jobs are added anew");
     }
   }
-  seeds.table = make_table(seeds.table.names(), cells, seeds.table.source());
+  const suite::Layout& layout = seeds.table.layout();
+  ReadOptions as_before{.format = layout.is_json() ? TableFormat::kJson : layout.format,
+                        .encoding = layout.encoding,
+                        .header = layout.has_names(),
+                        .transpose = layout.untransposed != nullptr,
+                        .short_rows = true};
+  if (layout.is_delimited() && !layout.untransposed) as_before.separator = layout.dialect.separator;
+  seeds.table = parse_table(format_table(seeds.table, rows), layout.source, as_before);
   seeds.suite = std::move(kept);
 }
 
@@ -140,6 +148,21 @@ TypedCell::Type type_of(const Parameter& parameter, Value code) {
   if (code == kUnset) return kAbsent;
   if (parameter.json.empty()) return kText;
   return parameter.json[code] ? kJson : kString;
+}
+
+/// Where each written column stands in the file. The parameters are written after `left` of the
+/// `others`, and one that the file lacks gets a new column.
+std::vector<Column> columns_in_file(const SeedTable& seeds, std::span<const std::string> names,
+                                    std::vector<Column> others, std::size_t left) {
+  std::vector<Column> own(names.size() - others.size());
+  Column width = seeds.table.width();
+  for (std::size_t at = 0; at < own.size(); ++at) {
+    const auto column =
+        at < seeds.columns.size() ? seeds.columns[at] : seeds.table.find_column(names[left + at]);
+    own[at] = column ? *column : width++;
+  }
+  others.insert(others.begin() + std::ptrdiff_t(left), own.begin(), own.end());
+  return others;
 }
 
 /// The names of the model's values, which take turns.
@@ -214,6 +237,11 @@ std::string format_generated(const Model& model, const Rows& rows, OutputFormat 
   for (Column column = 0; column < width; ++column)
     names[left + column] = suite.parameters[column].name;
 
+  std::optional<suite::TableExtender> in_place;
+  if (format == OutputFormat::kSame && extended != nullptr &&
+      suite::TableExtender::takes(extended->table)) {
+    in_place.emplace(extended->table, names, columns_in_file(*extended, names, others, left));
+  }
   TableWriter writer(format, names);
   Speller speller(model);
   std::vector<TypedCell> cells(names.size());
@@ -221,7 +249,9 @@ std::string format_generated(const Model& model, const Rows& rows, OutputFormat 
     const bool is_seed = extended != nullptr && row < std::min(rows.size(), extended->table.size());
     const std::vector<std::string> old =
         is_seed ? extended->table.row(row) : std::vector<std::string>{};
+    std::vector<bool> stays(cells.size());
     for (std::size_t at = 0; at < others.size(); ++at) {
+      stays[place_of(at)] = is_seed;
       cells[place_of(at)] =
           is_seed ? TypedCell{old[others[at]]} : TypedCell{"", TypedCell::Type::kAbsent};
     }
@@ -232,14 +262,15 @@ std::string format_generated(const Model& model, const Rows& rows, OutputFormat 
       if (row < rows.size() && column < rows.width()) {
         const bool kept =
             is_seed && extended->columns[column] && extended->suite.rows[row][column] == code;
+        stays[left + column] = kept;
         cell.text = speller.next(column, code, kept ? &old[*extended->columns[column]] : nullptr);
       } else {
         cell.text = code == kUnset ? std::string_view() : suite.parameters[column].values[code];
       }
     }
-    writer.add_row(cells);
+    in_place ? in_place->add_row(cells, stays) : writer.add_row(cells);
   }
-  return writer.finish();
+  return in_place ? in_place->finish() : writer.finish();
 }
 
 }  // namespace tway

@@ -13,7 +13,7 @@
 #include "model/check.hpp"
 #include "model/combinations.hpp"
 #include "model/solver.hpp"
-#include "suite/recode.hpp"
+#include "suite/merge_values.hpp"
 #include "tway/errors.hpp"
 #include "tway/model.hpp"
 
@@ -86,7 +86,8 @@ void ScoredSuite::append_foreign(const Suite& suite, const Suite& elsewhere) {
     const std::size_t ours = std::ranges::find(suite.parameters, foreign.name, &Parameter::name) -
                              suite.parameters.begin();
     if (ours == suite.parameters.size()) continue;
-    const auto codes = suite::recode(foreign.values, suite.parameters[ours].values);
+    Parameter merged = suite.parameters[ours];
+    const std::vector<Value> codes = suite::merge_values(merged, foreign.values);
     const auto other = static_cast<Value>(bound_->value_counts[ours]++);
     for (std::size_t row = 0; row < elsewhere.rows.size(); ++row) {
       const Value cell = elsewhere.rows[row][theirs];

@@ -7,7 +7,6 @@
 #include <map>
 #include <set>
 
-#include "base/messages.hpp"
 #include "base/text.hpp"
 #include "model/names.hpp"
 #include "model/solver.hpp"
@@ -68,15 +67,21 @@ std::vector<std::optional<Value>> match_values(const Model& model, Column column
   const NameIndex index = index_values(model, column);
   std::vector<std::optional<Value>> codes;
   codes.reserve(spellings.size());
+  std::vector<std::string> filled;
   for (const std::string& name : spellings) {
-    codes.emplace_back(index.find(name));
-    // PICT prints this for a result that its rules leave open.
-    if (!codes.back() && model.parameters[column].result && text::trim(name) == "?")
-      codes.back() = kUnset;
+    codes.emplace_back(index.find_cell(name));
+    // PICT prints a question mark for a result that its rules leave open.
+    const bool is_open = name.empty() || (model.parameters[column].result && name == "?");
+    if (!codes.back() && is_open) codes.back() = kUnset;
+    if (codes.back() != kUnset) filled.push_back(name);
   }
   if (std::ranges::count(codes, std::optional<Value>{}) == 0) return codes;
-  if (const auto truths = match_truths(model, column, spellings))
-    return {truths->begin(), truths->end()};
+  if (const auto truths = match_truths(model, column, filled)) {
+    for (auto truth = truths->begin(); auto& code : codes) {
+      if (code != kUnset) code = *truth++;
+    }
+    return codes;
+  }
 
   // A value that only an included job has is in no combination.
   NameIndex included(model.case_sensitive);
@@ -110,24 +115,25 @@ std::set<std::vector<Value>> included_rows(const Model& model) {
   return rows;
 }
 
-/// Some samplers mark what is selected and leave the rest blank, which reads as unset.
-void warn_of_blanks(const Model& model, const Suite& suite, const BoundSuite& bound,
-                    const Context& context) {
-  bool has_blanks = false;
-  for (Column column = 0; column < model.parameters.size(); ++column) {
-    if (!bound.suite_columns[column]) continue;
+using ValueCodes = std::vector<std::vector<std::optional<Value>>>;
+
+/// A sheet may mark what is on and leave the rest blank. Where no cell says false, a blank one
+/// does. In partial rows that takes a mark such as X, since a blank beside `true` leaves the cell
+/// open.
+void read_blanks_as_false(const Model& model, const Suite& suite, const BoundSuite& bound,
+                          bool are_partial, ValueCodes& codes) {
+  std::vector<std::pair<std::optional<Value>*, Value>> blanks;
+  for (Column column = 0; column < codes.size(); ++column) {
+    const auto off = match_truths(model, column, std::array{std::string("false")});
+    if (!off || !bound.suite_columns[column]) continue;
     const auto& spellings = suite.parameters[*bound.suite_columns[column]].values;
-    if (spellings.empty()) continue;
-    if (spellings.size() > 1 || !text::same_name(spellings.front(), "x") ||
-        index_values(model, column).find("x"))
-      return;
-    for (RowIndex row = 0; row < bound.rows.size(); ++row)
-      has_blanks |= bound.rows[row][column] == kUnset;
+    for (std::size_t at = 0; at < spellings.size(); ++at) {
+      if (codes[column][at] == off->front()) return;
+      if (are_partial && index_values(model, column).find(spellings[at])) return;
+      if (spellings[at].empty()) blanks.emplace_back(&codes[column][at], off->front());
+    }
   }
-  if (!has_blanks) return;
-  context.note(
-      fmt::format("warning: {}: X is true and a blank cell is unset; if blank means false, give {}",
-                  name_of(suite), base::option("no_unset")));
+  for (const auto& [code, off] : blanks) *code = off;
 }
 
 }  // namespace
@@ -137,7 +143,7 @@ std::optional<Column> find_parameter(const Model& model, std::string_view name) 
 }
 
 std::optional<Value> find_value(const Model& model, Column column, std::string_view name) {
-  if (const auto value = index_values(model, column).find(name)) return value;
+  if (const auto value = index_values(model, column).find_cell(name)) return value;
   const auto truths = match_truths(model, column, std::array{std::string(name)});
   return truths && !text::trim(name).empty() ? std::optional(truths->front()) : std::nullopt;
 }
@@ -147,11 +153,13 @@ BoundSuite bind_suite(const Model& model, const Suite& suite, Absent absent,
   const std::size_t width = model.parameters.size();
   BoundSuite bound{{model.value_counts(), std::vector<Value>(suite.rows.size() * width, kUnset)},
                    match_columns(model, suite, absent)};
-  std::vector<std::vector<std::optional<Value>>> codes(width);
+  ValueCodes codes(width);
   for (Column column = 0; column < width; ++column) {
     const auto theirs = bound.suite_columns[column];
     if (theirs) codes[column] = match_values(model, column, suite.parameters[*theirs].values);
   }
+  if (model.included_jobs.empty())
+    read_blanks_as_false(model, suite, bound, absent == Absent::kLeaveUnset, codes);
 
   const auto included = included_rows(model);
   Solver solver(model, context.stop);
@@ -171,7 +179,8 @@ BoundSuite bind_suite(const Model& model, const Suite& suite, Absent absent,
                                       suite.parameters[*theirs].values[cells[*theirs]])));
       }
       coded[column] = *code;
-      is_included |= !included.empty() && *code == kUnset && !model.parameters[column].result;
+      is_included |= !included.empty() && *code == kUnset && !model.parameters[column].result &&
+                     !suite.parameters[*theirs].values[cells[*theirs]].empty();
     }
     if (is_included) bound.included.push_back(row);
     if (solver.can_complete(coded)) continue;
@@ -183,7 +192,6 @@ BoundSuite bind_suite(const Model& model, const Suite& suite, Absent absent,
       bound.invalid.push_back(row);
     }
   }
-  warn_of_blanks(model, suite, bound, context);
   return bound;
 }
 

@@ -8,31 +8,13 @@
 
 namespace tway::model {
 
-std::string NameIndex::loose_key(std::string_view name) const {
-  return case_sensitive_ ? std::string(text::trim(name)) : text::name_key(name);
-}
-
-void NameIndex::add(const std::string& name, std::uint32_t index) {
-  if (!exact_.try_emplace(name, index).second) return;
-  auto& claimed = loose_.try_emplace(loose_key(name), index).first->second;
-  if (claimed != index) claimed.reset();
-}
-
-std::optional<std::uint32_t> NameIndex::find(std::string_view name) const {
-  for (const std::string_view spelling : {name, text::trim(name)}) {
-    const auto found = exact_.find(std::string(spelling));
-    if (found != exact_.end()) return found->second;
-  }
-  const auto found = loose_.find(loose_key(name));
-  return found == loose_.end() ? std::nullopt : found->second;
-}
-
 NameIndex index_values(const Model& model, Column column) {
   const auto& values = model.parameters[column].values;
   NameIndex index(model.case_sensitive);
   for (std::uint32_t at = 0; at < values.size(); ++at) index.add(values[at].name, at);
   for (std::uint32_t at = 0; at < values.size(); ++at) {
     for (const std::string& alias : values[at].aliases) index.add(alias, at);
+    if (values[at].json && values[at].name == "null") index.add("", at);
   }
   for (std::uint32_t at = 0; at < values.size(); ++at) {
     if (!values[at].negative) continue;

@@ -41,7 +41,8 @@ std::optional<std::vector<Value>> match_truths(const Model& model, Column column
   const std::string number = std::to_string(column + 1);
   pairs.insert(pairs.end(), {{"-", "x"},
                              {"-", "+"},
-                             {"", "x"},
+                             {"-", "\u2713"},
+                             {"-", "\u2714"},
                              {"-1", "1"},
                              {"0.0", "1.0"},
                              {"unselected", "selected"},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "tway/errors.hpp"
 
@@ -16,12 +17,7 @@ std::vector<std::string> names_of(const Suite& suite) {
 }
 
 std::optional<std::size_t> match_name(std::span<const std::string> names, std::string_view name) {
-  if (const auto same = std::ranges::find(names, name); same != names.end()) {
-    return same - names.begin();
-  }
-  const std::string key = text::name_key(name);
-  if (std::ranges::count(names, key, text::name_key) != 1) return std::nullopt;
-  return std::ranges::find(names, key, text::name_key) - names.begin();
+  return text::NameIndex(names).find_cell(name);
 }
 
 std::size_t find_name(std::span<const std::string> names, std::string_view name,

@@ -8,11 +8,11 @@
 #include <functional>
 #include <numeric>
 #include <string_view>
-#include <unordered_map>
 
 #include "base/messages.hpp"
 #include "prioritize/names.hpp"
 #include "prioritize/sequence.hpp"
+#include "suite/merge_values.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
 #include "tway/text.hpp"
@@ -78,11 +78,8 @@ std::vector<std::int64_t> log_lifts(const Rows& past, Column column, std::size_t
 /// codes.
 class PastRows {
  public:
-  explicit PastRows(const Suite& suite) : suite_(suite), codes_(suite.parameters.size()) {
+  explicit PastRows(const Suite& suite) : suite_(suite), known_(suite.parameters) {
     runs_.value_counts = suite.rows.value_counts;
-    for (Column column = 0; column < codes_.size(); ++column) {
-      for (const std::string& value : suite.parameters[column].values) code_of(column, value);
-    }
   }
 
   void add(const PastRuns& past) {
@@ -99,13 +96,11 @@ class PastRows {
       if (outcome != Outcome::kNoVerdict) failed_.push_back(outcome == Outcome::kFail);
     }
     runs_.cells.resize(failed_.size() * runs_.width());
-    for (Column column = 0; column < codes_.size(); ++column) {
+    for (Column column = 0; column < known_.size(); ++column) {
       const Column theirs =
           find_name(their_names, suite_.parameters[column].name, "parameter of the history");
-      std::vector<Value> ours;
-      for (const std::string& value : past.suite.parameters[theirs].values) {
-        ours.push_back(code_of(column, value));
-      }
+      const std::vector<Value> ours =
+          suite::merge_values(known_[column], past.suite.parameters[theirs].values);
       for (std::size_t row = 0, at = start; row < count; ++row) {
         if (past.outcomes[row] == Outcome::kNoVerdict) continue;
         const Value cell = past.suite.rows[row][theirs];
@@ -132,17 +127,9 @@ class PastRows {
   }
 
  private:
-  Value code_of(Column column, std::string_view value) {
-    auto& codes = codes_[column];
-    const std::size_t code = codes.try_emplace(value, codes.size()).first->second;
-    if (code < kMaxValues) return static_cast<Value>(code);
-    throw ResourceError(fmt::format("with those of the history, {} has more than {} values",
-                                    text::quote(suite_.parameters[column].name),
-                                    text::with_commas(kMaxValues)));
-  }
-
   const Suite& suite_;
-  std::vector<std::unordered_map<std::string_view, std::size_t>> codes_;
+  /// With the values that only the history has.
+  std::vector<Parameter> known_;
   Rows runs_;
   std::vector<bool> failed_;
 };

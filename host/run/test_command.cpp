@@ -311,17 +311,3 @@ Test command_test(const CommandOptions& options, const Table& table,
 }
 
 }  // namespace tway::running
-
-std::optional<tway::Column> tway::find_id_column(const Table& table) {
-  constexpr std::string_view kNames[] = {"id",   "testid",   "nodeid",   "caseid",
-                                         "test", "testcase", "testname", "case",
-                                         "name", "job",      "key",      "#"};
-  for (Column column = 0; column < table.width(); ++column) {
-    std::string name = text::name_key(table.names()[column]);
-    std::erase_if(name, [](char byte) { return byte == ' ' || byte == '_' || byte == '-'; });
-    if (std::ranges::count(kNames, name) > 0 && table.width() > 1 &&
-        running::tells_rows_apart(table, column))
-      return column;
-  }
-  return std::nullopt;
-}

@@ -7,10 +7,11 @@
 #include <set>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "suite/layout/dictionary.hpp"
 #include "suite/layout/records.hpp"
-#include "suite/outcomes.hpp"
+#include "suite/roles.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
 #include "tway/model.hpp"
@@ -27,16 +28,9 @@ bool is_annotation(std::string_view name) {
 
 namespace suite {
 
-bool is_unset(std::string_view cell, const ColumnChoice& choice) {
-  return std::ranges::any_of(choice.unset, [cell = text::trim(cell)](const std::string& unset) {
-    return cell == text::trim(unset);
-  });
-}
-
 bool is_unset(std::string_view cell, std::string_view parameter, const ColumnChoice& choice) {
-  return is_unset(cell, choice) &&
-         (choice.never_unset.empty() || is_absent(cell) ||
-          !choice.never_unset.contains({text::name_key(parameter), text::name_key(cell)}));
+  return std::ranges::count(choice.unset, text::trim(cell), text::trim) > 0 &&
+         !choice.never_unset.contains({text::name_key(parameter), text::name_key(cell)});
 }
 
 std::vector<Column> columns_where(
@@ -54,11 +48,15 @@ std::vector<Column> columns_where(
   return columns;
 }
 
-std::vector<Column> identifier_columns(const Table& table, std::vector<Column> columns,
-                                       const ColumnChoice& choice) {
-  return columns_where(table, std::move(columns), [&](Column, std::string_view cell, bool is_new) {
-    return is_new && !is_unset(cell, choice);
+std::vector<Column> identifier_columns(const Table& table, std::vector<Column> columns) {
+  return columns_where(table, std::move(columns), [](Column, std::string_view cell, bool is_new) {
+    return is_new && !cell.empty();
   });
+}
+
+std::optional<Column> shared_column(const Table& other, Column column, const Table& table) {
+  const std::string& name = other.names()[column];
+  return column == 0 && name.empty() && table.names().front().empty() ? 0 : table.find_column(name);
 }
 
 std::vector<Column> all_columns(const Table& table) {
@@ -76,8 +74,6 @@ std::string quote_columns(const Table& table, std::span<const Column> columns) {
 
 namespace {
 
-constexpr std::size_t kRowsToTellIdentifiers = 10;
-
 void remove_all(std::vector<Column>& columns, std::vector<Column> unwanted) {
   std::ranges::sort(unwanted);
   std::erase_if(columns,
@@ -91,141 +87,85 @@ std::vector<Column> require_columns(const Table& table, const std::vector<std::s
   return columns;
 }
 
-/// The columns still in the running, and the notes on those that leave it.
-class Candidates {
- public:
-  Candidates(const Table& table, const ColumnChoice& choice, const Context& context)
-      : table_(table), choice_(choice), context_(context), columns_(all_columns(table)) {
-    remove_all(columns_, require_columns(table, choice.ignore));
+void note_set_aside(const Table& table, std::span<const Column> columns, std::string_view why,
+                    const Context& context) {
+  if (columns.empty()) return;
+  context.note(
+      fmt::format("{}: set aside as {}: {}", table.source(), why, quote_columns(table, columns)));
+}
+
+void refuse_if_names_are_down_the_side(const Table& table, std::span<const std::string> names,
+                                       std::size_t names_on_top) {
+  const Layout& layout = table.layout();
+  if (!layout.header || layout.untransposed || table.size() > kMaxParameters) return;
+  const text::NameIndex side(table.column(0));
+  const std::size_t found =
+      std::ranges::count_if(names, [&](const auto& name) { return side.find(name).has_value(); });
+  if (table.width() == 1 || found <= names_on_top || 2 * found < names.size() - names_on_top)
+    return;
+  throw InputError(fmt::format("{}: the model's parameters stand down the side; give {}",
+                               table.source(), base::option("transpose")));
+}
+
+void keep_model_columns(std::vector<Column>& columns, const Table& table,
+                        const ColumnChoice& choice, const Context& context) {
+  if (!table.layout().has_names() && columns.size() == choice.model_names.size()) return;
+  std::vector<Column> named;
+  for (const std::string& name : choice.model_names) {
+    if (const auto column = table.find_column(name)) named.push_back(*column);
+  }
+  if (named.size() < 2) refuse_if_names_are_down_the_side(table, choice.model_names, named.size());
+  if (named.empty()) {
+    throw InputError(fmt::format(
+        "{}: no column is named as a parameter of the model. The columns are {}; the model has {}",
+        table.source(), quote_columns(table, columns), text::quote_list(choice.model_names)));
+  }
+  std::vector<Column> others = columns;
+  remove_all(others, named);
+  remove_all(columns, others);
+  remove_all(others, choice.set_aside);
+  std::erase_if(others, [&](Column column) {
+    return table.names()[column].empty() || is_annotation(table.names()[column]);
+  });
+  note_set_aside(table, others, "not in the model", context);
+}
+
+void keep_likely_parameters(std::vector<Column>& columns, const Table& table,
+                            const ColumnChoice& choice, const Context& context) {
+  const Layout& layout = table.layout();
+  remove_all(columns, choice.set_aside);
+  std::erase_if(columns, [&](Column column) { return is_annotation(table.names()[column]); });
+  const auto is_empty = [](Column, std::string_view cell, bool) { return cell.empty(); };
+  if (table.size() > 0) remove_all(columns, columns_where(table, columns, is_empty));
+  // Arrays, samples and tway's own saved runs have nothing else beside their parameters.
+  const auto is_saved = [](const std::string& name) { return name.find(" (tway v") != name.npos; };
+  std::erase_if(columns, [&](Column column) { return is_saved(table.names()[column]); });
+  if (!(layout.is_delimited() || layout.has_stored_cells()) ||
+      std::ranges::any_of(table.names(), is_saved)) {
+    return;
   }
 
-  std::vector<Column> pick() {
-    if (!choice_.columns.empty()) {
-      remove_all(columns_, others_than(require_columns(table_, choice_.columns)));
-    } else if (!choice_.model_names.empty()) {
-      keep_the_models();
-    } else {
-      remove_all(columns_, choice_.set_aside);
-      remove_annotations_and_padding();
-      if (table_.layout().starts_with_labels && !columns_.empty() && columns_.front() == 0) {
-        set_aside({0}, "as the labels of the tests");
-      }
-      remove_outcome();
-      remove_identifiers();
-      warn_of_suspect_columns();
-    }
-    return columns_;
+  std::vector<Role> roles = find_roles(table, columns, choice.set_aside);
+  if (layout.starts_with_labels) roles.front() = Role::kIdentifier;
+  const auto having = [&](Role role) {
+    std::vector<Column> found = columns;
+    std::erase_if(found, [&](Column column) { return roles[column] != role; });
+    return found;
+  };
+  if (const auto doubtful = having(Role::kDoubtful); !doubtful.empty() && !choice.keep_doubtful) {
+    throw InputError(fmt::format(
+        "{}: {} may be set by the tests or result from them; name what is no parameter in {}, or "
+        "all the parameters in {}",
+        table.source(), quote_columns(table, doubtful), base::option("ignore"),
+        base::option("columns")));
   }
-
- private:
-  [[nodiscard]] std::vector<Column> others_than(std::vector<Column> wanted) const {
-    std::vector<Column> others = columns_;
-    remove_all(others, std::move(wanted));
-    return others;
+  for (const auto& [role, why] :
+       {std::pair(Role::kIdentifier, "an identifier"), std::pair(Role::kOutcome, "the outcome"),
+        std::pair(Role::kMeasurement, "a measurement"), std::pair(Role::kLog, "a log or remark")}) {
+    note_set_aside(table, having(role), why, context);
+    remove_all(columns, having(role));
   }
-
-  void set_aside(const std::vector<Column>& columns, std::string_view why) {
-    if (columns.empty()) return;
-    context_.note(
-        fmt::format("{}: set aside {}: {}", table_.source(), why, quote_columns(table_, columns)));
-    remove_all(columns_, columns);
-  }
-
-  void refuse_if_names_are_down_the_side(std::size_t names_on_top) const {
-    const Layout& layout = table_.layout();
-    if (!layout.header || layout.untransposed || table_.size() > kMaxParameters) return;
-    std::set<std::string> expected;
-    for (const std::string& name : choice_.model_names) expected.insert(text::name_key(name));
-    std::size_t found = 0;
-    for (const std::string& cell : table_.column(0)) found += expected.erase(text::name_key(cell));
-    if (table_.width() == 1 || found <= names_on_top || found < expected.size() - names_on_top)
-      return;
-    throw InputError(fmt::format("{}: the model's parameters stand down the side; give {}",
-                                 table_.source(), base::option("transpose")));
-  }
-
-  void keep_the_models() {
-    if (!table_.layout().has_names() && columns_.size() == choice_.model_names.size()) return;
-    std::vector<Column> named;
-    for (const std::string& name : choice_.model_names) {
-      if (const auto column = table_.find_column(name)) named.push_back(*column);
-    }
-    if (named.size() < 2) refuse_if_names_are_down_the_side(named.size());
-    if (named.empty()) {
-      throw InputError(fmt::format(
-          "{}: no column is named as a parameter of the model. The columns are {}; the model has "
-          "{}",
-          table_.source(), quote_columns(table_, columns_), text::quote_list(choice_.model_names)));
-    }
-    std::vector<Column> others = others_than(named);
-    remove_all(columns_, others);
-    remove_all(others, choice_.set_aside);
-    std::erase_if(others, [&](Column column) {
-      return table_.names()[column].empty() || is_annotation(table_.names()[column]);
-    });
-    set_aside(others, "as not in the model");
-  }
-
-  void remove_annotations_and_padding() {
-    std::erase_if(columns_, [&](Column column) { return is_annotation(table_.names()[column]); });
-    std::vector<Column> unnamed = columns_;
-    std::erase_if(unnamed, [&](Column column) { return !table_.names()[column].empty(); });
-    remove_all(columns_, columns_where(table_, unnamed, [](Column, std::string_view cell, bool) {
-                 return text::trim(cell).empty();
-               }));
-  }
-
-  /// Among several columns of outcome words, such as a parameter "Payment", the name decides.
-  void remove_outcome() {
-    std::vector<Column> found = outcome_columns(table_);
-    // The caller has chosen the outcome, so the others are parameters.
-    if (std::ranges::find_first_of(found, choice_.set_aside) != found.end()) return;
-    if (found.size() > 1) {
-      std::erase_if(found,
-                    [&](Column column) { return !names_an_outcome(table_.names()[column]); });
-    }
-    std::erase_if(found,
-                  [&](Column column) { return !std::ranges::binary_search(columns_, column); });
-    set_aside(found, "as the outcome, since it holds only words such as pass and fail");
-  }
-
-  void remove_identifiers() {
-    std::vector<Column> found = identifier_columns(table_, columns_, choice_);
-    if (table_.size() >= kRowsToTellIdentifiers) {
-      set_aside(found, "as an identifier, since no value repeats");
-      return;
-    }
-    if (!found.empty() && found.front() == 0 && table_.names().front().empty()) {
-      set_aside({0}, "as an index, since it has no name and no value repeats");
-      found.erase(found.begin());
-    }
-    if (!found.empty() && table_.size() > 1) {
-      context_.note(fmt::format(
-          "warning: {}: no value repeats in {}. A suite this small keeps such a column as a "
-          "parameter; if it is an identifier, name it in {}",
-          table_.source(), quote_columns(table_, found), base::option("ignore")));
-    }
-  }
-
-  void warn_of_suspect_columns() const {
-    if (table_.width() == 1 && table_.format() == TableFormat::kCsv) {
-      context_.note(
-          fmt::format("warning: {}: only one column was found; if there are more, give {}",
-                      table_.source(), base::option("separator")));
-    }
-    std::vector<Column> unnamed = columns_;
-    std::erase_if(unnamed, [&](Column column) { return !table_.names()[column].empty(); });
-    if (!unnamed.empty()) {
-      context_.note(fmt::format("warning: {}: the header has no name for {}, kept as a parameter",
-                                table_.source(), quote_columns(table_, unnamed)));
-    }
-  }
-
-  const Table& table_;
-  const ColumnChoice& choice_;
-  const Context& context_;
-  std::vector<Column> columns_;
-};
+}
 
 }  // namespace
 }  // namespace suite
@@ -253,7 +193,17 @@ std::vector<Column> parameter_columns(const Table& table, const ColumnChoice& ch
                                       const Context& context) {
   if (table.width() == 0) throw InputError(fmt::format("{}: there are no columns", table.source()));
   for (const Column column : choice.set_aside) table.layout().check_column(column);
-  std::vector<Column> columns = suite::Candidates(table, choice, context).pick();
+  std::vector<Column> columns = suite::all_columns(table);
+  suite::remove_all(columns, suite::require_columns(table, choice.ignore));
+  if (!choice.columns.empty()) {
+    std::vector<Column> others = columns;
+    suite::remove_all(others, suite::require_columns(table, choice.columns));
+    suite::remove_all(columns, others);
+  } else if (!choice.model_names.empty()) {
+    suite::keep_model_columns(columns, table, choice, context);
+  } else {
+    suite::keep_likely_parameters(columns, table, choice, context);
+  }
   if (columns.empty()) {
     throw InputError(
         fmt::format("{}: no column is left as a parameter; name the parameters with {}",

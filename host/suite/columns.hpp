@@ -1,16 +1,15 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "tway/table.hpp"
 
-/// What a column is for, as its name and cells tell.
 namespace tway::suite {
 
-bool is_unset(std::string_view cell, const ColumnChoice& choice);
-/// The same, but never for a value that the model lists for that parameter.
+/// Never for a value that the model lists for that parameter.
 bool is_unset(std::string_view cell, std::string_view parameter, const ColumnChoice& choice);
 
 /// Those of `columns` in which `accept` holds for every cell. It is told whether the cell is the
@@ -20,11 +19,14 @@ std::vector<Column> columns_where(
     const Table& table, std::vector<Column> columns,
     const std::function<bool(Column, std::string_view cell, bool is_new)>& accept);
 
-/// Those of `columns` with no unset cell and no repeated value.
-std::vector<Column> identifier_columns(const Table& table, std::vector<Column> columns,
-                                       const ColumnChoice& choice = {});
+/// Those of `columns` in which no cell is empty and none repeats.
+std::vector<Column> identifier_columns(const Table& table, std::vector<Column> columns);
 
 std::vector<Column> all_columns(const Table& table);
+
+/// The column of `table` that has the name of a column of `other`. Two unnamed first columns are
+/// the same pandas index.
+std::optional<Column> shared_column(const Table& other, Column column, const Table& table);
 
 /// For messages.
 std::string quote_columns(const Table& table, std::span<const Column> columns);

@@ -6,11 +6,11 @@
 
 #include "base/machine.hpp"
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "suite/columns.hpp"
 #include "suite/layout/dictionary.hpp"
 #include "suite/layout/records.hpp"
-#include "suite/suspects.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
 #include "tway/table.hpp"
@@ -39,9 +39,11 @@ void check_size(const Table& table, std::size_t parameters, const Context& conte
 struct Spellings {
   suite::Dictionary dictionary;
   std::vector<Value> codes;
+  /// The values, without what makes no second one.
+  suite::Dictionary keys;
 };
 
-Value add_value(Parameter& parameter, std::string_view cell, const Table& table, std::size_t row) {
+void add_value(Parameter& parameter, std::string_view cell, const Table& table, std::size_t row) {
   if (parameter.values.size() == kMaxValues) {
     throw ResourceError(
         fmt::format("{}:{}: column {} has more than the limit of {}; if it is no parameter, name "
@@ -50,7 +52,6 @@ Value add_value(Parameter& parameter, std::string_view cell, const Table& table,
                     text::count_of(kMaxValues, "value"), base::option("ignore")));
   }
   parameter.values.emplace_back(cell);
-  return static_cast<Value>(parameter.values.size() - 1);
 }
 
 }  // namespace
@@ -78,12 +79,12 @@ Suite make_suite(const Table& table, std::span<const Column> columns, const Colu
   encoded.lines.reserve(table.size());
   std::vector<Spellings> spellings(columns.size());
   suite::RowReader read(table);
-  const bool absent_is_unset = layout.format != TableFormat::kJson || suite::is_unset("", choice);
+  // A model has its own rule for which spellings are one value.
+  const bool keeps_spellings = choice.case_sensitive || !choice.model_names.empty();
+  const bool absent_is_unset = layout.lists_partial_rows || !layout.has_stored_cells();
   Value* code = encoded.rows.cells.data();
   for (std::size_t row = 0; row < layout.rows.size(); ++row) {
-    if ((row + 1) % suite::kRowsBetweenTouches == 0) {
-      suite::keep_in_touch(context, row, table.size());
-    }
+    suite::report_reading(context, row + 1, row, table.size());
     const auto cells = read(row);
     for (std::size_t at = 0; at < columns.size(); ++at) {
       const std::string_view cell = cells[columns[at]];
@@ -91,12 +92,17 @@ Suite make_suite(const Table& table, std::span<const Column> columns, const Colu
         *code++ = kUnset;
         continue;
       }
-      auto& [dictionary, codes] = spellings[at];
+      auto& [dictionary, codes, keys] = spellings[at];
       const std::uint32_t spelling = dictionary.add(cell);
       if (spelling == codes.size()) [[unlikely]] {
-        const bool unset = suite::is_unset(cell, encoded.parameters[at].name, choice) ||
-                           (layout.is_array() && cell == "*");
-        codes.push_back(unset ? kUnset : add_value(encoded.parameters[at], cell, table, row));
+        Parameter& parameter = encoded.parameters[at];
+        const bool is_unset =
+            (layout.is_array() && cell == "*") || suite::is_unset(cell, parameter.name, choice);
+        const std::uint32_t value = is_unset          ? kUnset
+                                    : keeps_spellings ? keys.add(cell)
+                                                      : keys.add(text::spelling_key(cell));
+        if (keys.size() > parameter.values.size()) add_value(parameter, cell, table, row);
+        codes.push_back(static_cast<Value>(value));
       }
       *code++ = codes[spelling];
     }
@@ -104,16 +110,6 @@ Suite make_suite(const Table& table, std::span<const Column> columns, const Colu
   }
   for (const Parameter& parameter : encoded.parameters) {
     encoded.rows.value_counts.push_back(static_cast<std::uint32_t>(parameter.values.size()));
-  }
-  if (read.has_trimmed()) {
-    context.note(fmt::format("{}: spaces around a cell are no part of its value, unless in quotes",
-                             table.source()));
-  }
-  if (context.on_note) suite::note_lone_marks(encoded, context);
-  // A model has its own rule for which spellings are one value.
-  if (context.on_note && choice.model_names.empty()) {
-    suite::note_suspect_values(encoded, context);
-    if (choice.columns.empty() && !layout.is_array()) suite::note_suspect_columns(encoded, context);
   }
   return encoded;
 }

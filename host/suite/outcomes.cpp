@@ -18,10 +18,11 @@ constexpr std::string_view kFailWords[] = {
 constexpr std::string_view kTimeOutWords[] = {"timeout",  "timed out", "time out",
                                               "timedout", "hang",      "hung"};
 constexpr std::string_view kNoVerdictWords[] = {
-    "",           "skip",    "skipped",      "cancelled", "canceled",
-    "aborted",    "blocked", "not run",      "untested",  "pending",
-    "ignored",    "unknown", "inconclusive", "n/a",       "not executed",
-    "no verdict", "-",       "flaky"};
+    "",           "skip",    "skipped",      "cancelled",  "canceled",
+    "aborted",    "blocked", "not run",      "untested",   "pending",
+    "ignored",    "unknown", "inconclusive", "n/a",        "not executed",
+    "no verdict", "-",       "flaky",        "todo",       "to do",
+    "queued",     "running", "in progress",  "not started"};
 
 bool is_among(std::string_view word, std::span<const std::string_view> words) {
   return std::ranges::find(words, word) != words.end();

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/detect.hpp"
 #include "formats/models/readers.hpp"
 #include "model/combinations.hpp"
 #include "model/solver.hpp"
@@ -21,11 +22,7 @@ inline void fuzz_model(ModelFormat format, const std::uint8_t* data, std::size_t
   const ModelOptions options{
       .format = format, .case_sensitive = size % 5 == 0, .lenient = size % 2 == 0};
 
-  try {
-    model::detect_format(text, "fuzz", options, {});
-  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
-    // A table, which the reader of this format may still take.
-  }
+  formats::detect_format(text, "fuzz");
   std::optional<Model> read;
   try {
     read = parse_model(text, "fuzz", options);

@@ -61,7 +61,7 @@ void check_writing(const Table& table, const std::string& text, bool transposed)
   }
 
   order.resize(order.size() / 2);
-  const AddedColumn ranks{"tway_rank", std::vector<std::string>(order.size(), "1")};
+  const AddedColumn ranks{"tway_rank", [](std::size_t) { return "1"; }};
   for (const auto format : {OutputFormat::kSame, OutputFormat::kCsv, OutputFormat::kTsv}) {
     format_table(table, order, format, {&ranks, 1});
   }
@@ -92,7 +92,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string text(data + 2, data + size);
   const Context context{.on_note = [](std::string_view) {}};
   attempt([&] { parse_order(text, "order", 100); });
-  sort_of_file(text);
   std::optional<Table> table;
   if (attempt([&] { table = parse_table(text, "table", options, context); })) {
     check_writing(*table, text, options.transpose);

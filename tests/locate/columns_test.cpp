@@ -28,11 +28,7 @@ TEST_F(LocateColumns, EffectsDoNotHideTheCause) {
   use_case("effect-column");
   const ProgramResult result = folder.run({"locate", "results.csv"});
   EXPECT_THAT(result.out, HasSubstr("3       0   1.00  Linker=gold, Lto=on\n")) << result;
-  EXPECT_THAT(result.err, HasSubstr(R"("Seconds" and "Artifact" follow the outcome exactly)"));
-  const Json found = json_of({"results.csv"});
-  EXPECT_EQ(found["effects"], Json({"Seconds", "Artifact"}));
-  EXPECT_EQ(found["ambiguous"], true);
-  EXPECT_FALSE(json_of({"results.csv", "--columns", "Linker,Lto,Artifact"}).contains("effects"));
+  EXPECT_EQ(json_of({"results.csv"})["candidates"].size(), 1U);
 }
 
 TEST_F(LocateColumns, NorDoOtherKindsOfEffect) {
@@ -42,9 +38,10 @@ TEST_F(LocateColumns, NorDoOtherKindsOfEffect) {
   const auto code = [](int row) { return has_a1_b2(row) ? 1 + row / 27 : 0; };
   for (const std::string& table :
        {table_with("Log", has_a1_b2, message), table_with("Built", has_a1_b2, built),
-        table_with("Time (s)", has_a1_b2, nearly), table_with("Code", has_a1_b2, code)}) {
+        table_with("Time (s)", has_a1_b2, nearly)}) {
     EXPECT_THAT(run_on(table).out, HasSubstr("A=a1, B=b2\n")) << table;
   }
+  expect_refusal(run_on(table_with("Code", has_a1_b2, code)), "\"Code\" may be");
 }
 
 TEST_F(LocateColumns, ACauseOfOneValueStandsAlone) {
@@ -57,8 +54,7 @@ TEST_F(LocateColumns, ACauseOfOneValueStandsAlone) {
 TEST_F(LocateColumns, AnEmptyValueIsBlamedAndReachesTheCommand) {
   use_case("empty-value");
   const Json empty_with_gcc = {{"Flags", ""}, {"CC", "gcc"}};
-  for (Words words :
-       {Words{"--model", "flags.pict", "--save", "a.csv"}, {"--no-unset", "--save", "b.csv"}}) {
+  for (Words words : {Words{"--model", "flags.pict", "--save", "a.csv"}, {"--save", "b.csv"}}) {
     words.insert(words.end(), {"flags-results.csv", "--", "./run-test", "{Flags}", "{CC}"});
     for (const bool is_resumed : {false, true}) {
       const Json found = json_of(words);
@@ -67,8 +63,8 @@ TEST_F(LocateColumns, AnEmptyValueIsBlamedAndReachesTheCommand) {
       EXPECT_EQ(found["extra_runs"] == 0, is_resumed);
     }
   }
-  const Json found = json_of({"flags-results.csv", "--no-unset", "--", "sh", "-c",
-                              R"([ "$*" != gcc ])", "sh", "{Flags?}", "{CC}"});
+  const Json found = json_of(
+      {"flags-results.csv", "--", "sh", "-c", R"([ "$*" != gcc ])", "sh", "{Flags?}", "{CC}"});
   EXPECT_EQ(found["candidates"][0]["values"], empty_with_gcc);
 }
 

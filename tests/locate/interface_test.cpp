@@ -30,7 +30,6 @@ TEST(LocateInterface, RefusesResultsThatMakeNoSense) {
     EXPECT_THROW(search_culprits(results, failing_on({})), InputError);
     EXPECT_THROW(search_among_tests(results, {}, [](RowIndex) { return Outcome::kPass; }),
                  InputError);
-    EXPECT_THROW(look_past_effects({}, named), InputError);
     EXPECT_THROW(diagnosis_text({}, named), InputError);
     EXPECT_THROW(diagnosis_json({}, named), InputError);
   }

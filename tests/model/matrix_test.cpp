@@ -182,7 +182,7 @@ TEST(Matrix, NamesWhatItCannotRead) {
            {"parameters:\n  a: [1, 2]\nexclude:\n- {a: 1}", "must stand inside"},
            {"a: [1, 2]\nb: [1, 2]\nIF [a] = 1 THEN [b] = 2;", "YAML's lists and PICT's rules"},
            {"a = [1, 2]\nb = [3, 4]", "TOML or INI"},
-           {"<testsuite><testcase/></testsuite>", "starts with \"testsuite\""},
+           {"<testsuite><testcase/></testsuite>", "a JUnit report"},
            {"A;B\n1;x\n2", "looks like a table"},
            {"A\tB\nhttp://a\t1\nb\t2", "looks like a table"},
        }) {

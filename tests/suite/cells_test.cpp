@@ -1,5 +1,6 @@
 // What a cell holds, and suites that come from memory.
 
+#include "model/bind.hpp"
 #include "suite/tables.hpp"
 #include "tway/costs.hpp"
 #include "tway/model.hpp"
@@ -15,10 +16,8 @@ TEST(Spaces, AroundACellAreNoPartOfItUnlessQuoted) {
   const std::string text = "a, b\nx, p3\n x\xC2\xA0,\tp3 \n\" x\", \"p3\" \n";
   const Table table = table_of(text, {.separator = ','});
   EXPECT_EQ(grid_of(table), (Grid{{"a", "b"}, {"x", "p3"}, {"x", "p3"}, {" x", "p3"}}));
-  Notes notes;
-  const Suite suite = make_suite(table, {}, notes.context);
+  const Suite suite = make_suite(table);
   EXPECT_THAT(suite.rows.value_counts, ElementsAre(2, 1));
-  EXPECT_THAT(notes.text, HasSubstr("spaces around a cell"));
   EXPECT_EQ(grid_of(table_of(format_suite(suite))), grid_of(table));
   EXPECT_EQ(format_table(table, std::vector<RowIndex>{0, 2}, OutputFormat::kTsv),
             "a\tb\nx\t p3\n\" x\"\tp3\n");
@@ -31,14 +30,35 @@ Suite suite_under(const Model& model, const std::string& text, ReadOptions optio
   return make_suite(table_of(text, options), choice);
 }
 
-TEST(ListedValues, AreNeverUnset) {
+TEST(ListedValues, AreNeverUnsetAndABlankThatIsNotListedIs) {
   const Model model{{{"Flags", {{""}, {"-g"}}}, {"Origin", {{"any", {"*"}}, {"a.com"}}}}};
-  const Suite suite = suite_under(model, "origin,flags\n*,\n,*\n,\n");
-  EXPECT_THAT(suite.parameters[0].values, ElementsAre("*"));
-  EXPECT_THAT(suite.parameters[1].values, ElementsAre(""));
-  EXPECT_THAT(suite.rows.cells, ElementsAre(0, 0, kUnset, kUnset));
-  EXPECT_THAT(suite_under(model, R"([{"Origin": "*"}, {"Flags": ""}])").rows.cells,
-              ElementsAre(0, kUnset, kUnset, 0));
+  const auto cells = [&](const std::string& text, const ReadOptions& options = {}) {
+    const Suite suite = suite_under(model, text, options);
+    return model::bind_suite(model, suite, model::Absent::kRefuse, {}).rows.cells;
+  };
+  EXPECT_THAT(cells("origin,flags\n*,\n,*\n,\n"), ElementsAre(0, 0, kUnset, kUnset));
+  const std::string json = R"([{"Origin": "*"}, {"Flags": ""}])";
+  EXPECT_THAT(cells(json), ElementsAre(0, 0, 0, kUnset));
+  EXPECT_THAT(cells(json, {.short_rows = true}), ElementsAre(kUnset, 0, 0, kUnset));
+}
+
+TEST(ListedValues, MakeABlankBesideMarksFalse) {
+  const Model model = parse_model("a: true, false\nb: true, false\n");
+  const auto cells = [&](const std::string& text, model::Absent absent) {
+    return model::bind_suite(model, suite_under(model, text), absent, {}).rows.cells;
+  };
+  using enum model::Absent;
+  EXPECT_THAT(cells("a,b\nX,\n,x\n", kRefuse), ElementsAre(0, 1, 1, 0));
+  EXPECT_THAT(cells("a,b\nX,\n,x\n", kLeaveUnset), ElementsAre(0, 1, 1, 0));
+  EXPECT_THAT(cells("a,b\ntrue,\n,true\n", kLeaveUnset), ElementsAre(0, kUnset, kUnset, 0));
+  EXPECT_THAT(cells("a,b\nfalse,\n,true\n", kRefuse), ElementsAre(1, kUnset, kUnset, 0));
+}
+
+TEST(EmptyValues, ARowOfThemIsQuotedAndReadsBack) {
+  const Suite suite{{{"a", {"", "x"}}, {"b", {"", "y"}}}, {{2, 2}, {0, 0, 1, 1}}};
+  for (const auto format : {OutputFormat::kCsv, OutputFormat::kTsv, OutputFormat::kJson}) {
+    EXPECT_EQ(make_suite(table_of(format_suite(suite, format))).rows.cells, suite.rows.cells);
+  }
 }
 
 TEST(ListedValues, CanMakeAnEmptyLineATest) {
@@ -54,10 +74,8 @@ TEST(ShortRows, EndInUnsetCellsWhereTheyAreAllowed) {
     EXPECT_THAT(suite.rows.cells,
                 ElementsAre(0, 0, kUnset, 0, 1, kUnset, 0, kUnset, kUnset, 0, 0, 0));
   }
-  Notes notes;
-  EXPECT_EQ(grid_of(table_of("a,b,c\nx,y\nz,w\n", {.short_rows = true}, notes.context)),
+  EXPECT_EQ(grid_of(table_of("a,b,c\nx,y\nz,w\n", {.short_rows = true})),
             (Grid{{"a", "b", "c"}, {"x", "y", ""}, {"z", "w", ""}}));
-  EXPECT_THAT(notes.text, HasSubstr("t:2: the missing cells at the end of 2 rows"));
   EXPECT_THAT(read_error("a,b\nx,y\nx,y,z\nx,y\n", {.short_rows = true}),
               HasSubstr("t:3: this row has 3"));
 }

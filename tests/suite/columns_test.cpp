@@ -1,3 +1,7 @@
+#include <fmt/format.h>
+
+#include "base/names.hpp"
+#include "formats/tables/extend_table.hpp"
 #include "formats/tables/write_table.hpp"
 #include "suite/layout/dictionary.hpp"
 #include "suite/outcomes.hpp"
@@ -24,17 +28,53 @@ std::string numbered_rows(std::size_t rows, const std::string& header = "ID,a,b"
   return text;
 }
 
-TEST(Columns, OneWithFarMoreValuesThanTheRestGetsANote) {
-  const auto notes_on = [](int titles, const ColumnChoice& choice = {}) {
-    std::string text = "Title,a,b\n";
-    for (int row = 0; row < 100; ++row) (text += std::to_string(row % titles)) += ",x,y\n";
-    Notes notes;
-    EXPECT_THAT(parameters_of(text, choice, notes.context), ElementsAre("Title", "a", "b"));
-    return notes.text;
-  };
-  EXPECT_THAT(notes_on(41), HasSubstr("the many values of \"Title\"; use --ignore"));
-  EXPECT_EQ(notes_on(40), "");
-  EXPECT_EQ(notes_on(41, {.columns = {"Title", "a", "b"}}), "");
+/// Each row of OS, DB and UI with one more column.
+std::string with_column(const std::string& name, const Strings& cells) {
+  std::string text = "OS,DB,UI," + name + "\n";
+  for (std::size_t row = 0; row < 8; ++row) {
+    text +=
+        fmt::format("o{},d{},u{},{}\n", row % 2, row / 2 % 2, row / 4, cells[row % cells.size()]);
+  }
+  return text;
+}
+
+TEST(Columns, AreSetAsideWhereNameAndCellsAgree) {
+  const Strings combined = {"1", "2", "2", "1", "2", "1", "1", "2"};
+  const Strings distinct = {"a", "b", "c", "d", "e", "f", "g", "h"};
+  for (const auto& [name, cells] : std::vector<std::pair<std::string, Strings>>{
+           {"ID", distinct},
+           {"Test case", distinct},
+           {"TestId", {"a", "b", "c", "d", "e", "f", "f", ""}},
+           {"Minutes", {"4", "2.5", "4", "7", "n/a"}},
+           {"Time (s)", {"1", "2", "1", "3"}},
+           {"Notes", {"", "", "", "", "ask the vendor first"}},
+           {"Result", {"pass", "fail", ""}},
+           {"Tester", {""}}}) {
+    EXPECT_THAT(parameters_of(with_column(name, cells)), ElementsAre("OS", "DB", "UI")) << name;
+  }
+  for (const auto& [name, cells] :
+       std::vector<std::pair<std::string, Strings>>{{"ID", combined},
+                                                    {"Cost", combined},
+                                                    {"Timeout seconds", {"1", "2", "3"}},
+                                                    {"Runtime", {"node", "deno", "bun"}},
+                                                    {"Output", {"pdf", "png", "svg"}},
+                                                    {"Browser", distinct}}) {
+    EXPECT_EQ(parameters_of(with_column(name, cells)).back(), name);
+  }
+}
+
+TEST(Columns, AFeatureMayHaveAnyName) {
+  EXPECT_EQ(parameters_of("Net,Tls,Date,Log\n1,0,1,0\n0,0,1,0\n1,1,0,0\n").size(), 4U);
+}
+
+TEST(Columns, ConflictingSignsAreRefusedUnlessNothingDependsOnThem) {
+  const std::string text = with_column("Backend", {"ok", "error", "timeout", "ok"});
+  EXPECT_THAT(error_of([&] { parameters_of(text); }), HasSubstr("\"Backend\" may be"));
+  EXPECT_EQ(parameters_of(text, {.keep_doubtful = true}).back(), "Backend");
+  EXPECT_EQ(parameters_of(text, {.ignore = {"Backend"}}).back(), "UI");
+  EXPECT_THROW(parameters_of(with_column("Minutes", {"1", "2", "3"})), InputError);
+  EXPECT_THAT(parameters_of("OS,Minutes\nmac,0\nmac,59\nwin,0\nwin,59\n"),
+              ElementsAre("OS", "Minutes"));
 }
 
 TEST(Columns, AreFoundWhateverTheirCaseAndSpacesOrByPosition) {
@@ -52,14 +92,12 @@ TEST(Columns, AreFoundWhateverTheirCaseAndSpacesOrByPosition) {
               HasSubstr("columns 1 and 3"));
 }
 
-TEST(Columns, AnIdentifierTakesTenRowsToTell) {
-  Notes ten, nine;
-  EXPECT_THAT(parameters_of(numbered_rows(10), {}, ten.context), ElementsAre("a", "b"));
-  EXPECT_THAT(ten.text, HasSubstr("as an identifier, since no value repeats: \"ID\""));
-  EXPECT_THAT(parameters_of(numbered_rows(9), {}, nine.context), ElementsAre("ID", "a", "b"));
-  EXPECT_THAT(nine.text, HasSubstr("warning: t: no value repeats in \"ID\""));
-  EXPECT_THAT(parameters_of(numbered_rows(10) + "*,x,y\n"), ElementsAre("ID", "a", "b"));
-  EXPECT_THAT(parameters_of(numbered_rows(10) + "3,x,y\n"), ElementsAre("ID", "a", "b"));
+TEST(Columns, AnIdentifierOfAnyNameTakesTenRowsToTell) {
+  Notes ten;
+  EXPECT_THAT(parameters_of(numbered_rows(10, "Ticket,a,b"), {}, ten.context),
+              ElementsAre("a", "b"));
+  EXPECT_THAT(ten.text, HasSubstr("set aside as an identifier: \"Ticket\""));
+  EXPECT_THAT(parameters_of(numbered_rows(9, "Ticket,a,b")), ElementsAre("Ticket", "a", "b"));
   EXPECT_THAT(parameters_of(numbered_rows(3, ",a,b")), ElementsAre("a", "b"));
 }
 
@@ -88,33 +126,34 @@ TEST(Encoding, CellsAreText) {
   const Table table = table_of("a,b\n2.10,*\n2.1,\n0001, * \n2.10,NA\n");
   const Suite suite = make_suite(table);
   EXPECT_THAT(suite.parameters[0].values, ElementsAre("2.10", "2.1", "0001"));
-  EXPECT_THAT(suite.rows.cells, ElementsAre(0, kUnset, 1, kUnset, 2, kUnset, 0, 0));
-  EXPECT_THAT(suite.rows.value_counts, ElementsAre(3, 1));
+  EXPECT_THAT(suite.rows.cells, ElementsAre(0, kUnset, 1, 0, 2, kUnset, 0, 1));
+  EXPECT_THAT(suite.rows.value_counts, ElementsAre(3, 2));
   EXPECT_THAT(suite.lines, ElementsAre(2, 3, 4, 5));
   EXPECT_THAT(make_suite(table, {.unset = {"NA"}}).parameters[1].values, ElementsAre("*", ""));
 }
 
-TEST(Encoding, ValuesThatLookAlikeStayApartWithANote) {
-  Notes notes;
-  const Suite suite = make_suite(table_of("a,b\nÄpfel,x\nÄpfel,x\näpfel ,x\n"), {}, notes.context);
-  EXPECT_EQ(suite.rows.value_counts[0], 2U);
-  EXPECT_THAT(notes.text, HasSubstr("t:4: in column \"a\", \"äpfel\" and \"Äpfel\" differ only"));
+TEST(Encoding, LetterCaseMakesNoSecondValueButInFlagsAndPaths) {
+  const auto values = [](const std::string& one, const std::string& other,
+                         const ColumnChoice& choice = {}) {
+    return make_suite(table_of("a,b\n" + one + ",x\n" + other + ",x\n"), choice)
+        .rows.value_counts[0];
+  };
+  EXPECT_EQ(values("Äpfel", "äpfel "), 1U);
+  EXPECT_EQ(values("Z\u00FCrich", "Zu\u0308rich"), 1U);
+  EXPECT_EQ(values("Safari 2", "Ｓａｆａｒｉ ２"), 1U);
+  EXPECT_EQ(values("Edge", "edge", {.case_sensitive = true}), 2U);
+  EXPECT_EQ(values("cc -O", "cc -o"), 2U);
+  EXPECT_EQ(values("/tmp/A", "/tmp/a"), 2U);
+  EXPECT_EQ(values("2", "2.0"), 2U);
 }
 
-TEST(Encoding, ALoneValueCloseToACommonOneGetsANote) {
-  const auto notes_on = [](const std::string& common, const std::string& lone) {
-    std::string text = "a,b\n";
-    for (int row = 0; row < 5; ++row) (text += row == 3 ? lone : common) += ",x\n";
-    Notes notes;
-    make_suite(table_of(text), {}, notes.context);
-    return notes.text;
-  };
-  EXPECT_THAT(notes_on("Chrome", "Chrome."),
-              HasSubstr("t:5: in column \"a\", \"Chrome.\" comes once"));
-  EXPECT_THAT(notes_on("Z\u00FCrich", "Zu\u0308rich"), HasSubstr("comes once"));
-  EXPECT_THAT(notes_on("Safari 2", "Ｓａｆａｒｉ ２"), HasSubstr("differ only in"));
-  EXPECT_EQ(notes_on("Windows 10", "Windows 11"), "");
-  EXPECT_EQ(notes_on("Chrome", "Safari"), "");
+TEST(Names, MatchExactlyFirstAndThenWhereOneAnswerIsLeft) {
+  const text::NameIndex index(Strings{"Edge", "on", "ON", "-o", "2", "3.1", "4", "4.0"});
+  EXPECT_EQ(index.find(" edge "), 0U);
+  EXPECT_EQ(index.find("ON"), 2U);
+  EXPECT_EQ(index.find_cell("2.0"), 4U);
+  EXPECT_EQ(index.find_cell("4.0"), 7U);
+  for (const char* cell : {"On", "-O", "3.10", "4.00"}) EXPECT_FALSE(index.find_cell(cell)) << cell;
 }
 
 TEST(Encoding, TakesValuesUpToTheLimit) {
@@ -145,11 +184,12 @@ TEST(Dictionary, TellsApartTextsOfEveryLength) {
 TEST(Outcomes, WordsMatchWhateverTheirSpelling) {
   EXPECT_EQ(suite::parse_verdict(" PASSED "), Outcome::kPass);
   EXPECT_EQ(suite::parse_verdict("Not_OK"), Outcome::kFail);
-  EXPECT_EQ(suite::parse_verdict("timed-out"), Outcome::kNoVerdict);
+  EXPECT_EQ(suite::parse_verdict("timed-out"), Outcome::kFail);
   EXPECT_EQ(suite::parse_verdict("true"), std::nullopt);
 }
 
-const std::vector<AddedColumn> kRanks = {{"tway_rank", {"1", "2"}}};
+const std::vector<AddedColumn> kRanks = {
+    {"tway_rank", [](std::size_t at) { return std::to_string(at + 1); }}};
 const std::vector<RowIndex> kLastAndFirst = {2, 0};
 
 TEST(Writing, FewerRowsKeepTheRestOfTheFile) {
@@ -164,6 +204,7 @@ TEST(Writing, FewerRowsKeepTheRestOfTheFile) {
   EXPECT_EQ(cut(R"({"include": [{"a": 1}, {"a":2}, { "a": 3.0 }]})", kLastAndFirst),
             R"({"include": [{ "a": 3.0 }, {"a": 1}]})");
   EXPECT_EQ(cut(R"([{"a": 1}, {"a": 2}])", {}), "[]");
+  EXPECT_EQ(cut("a,b\nx,1\ny,1\nTotal,2\n", {1}), "a,b\ny,1\n");
 }
 
 TEST(Writing, AddedColumnsReplaceEarlierAnnotations) {
@@ -189,10 +230,25 @@ TEST(Writing, OtherFormatsPassCellsThroughUnchanged) {
   {"a": "=1+1", "b": "5\" x"}
 ]
 )");
-  EXPECT_EQ(format_suite(make_suite(table_of("a,b\nx,\n"))), "a\tb\nx\t*\n");
+  EXPECT_EQ(format_suite(make_suite(table_of("a,b\nx,*\n"))), "a\tb\nx\t*\n");
   EXPECT_THAT(error_of([] { format_table(table_of("a,a\nx,y\n"), {}, OutputFormat::kJson); }),
               HasSubstr("two columns are named"));
   EXPECT_THROW(format_table(table, std::vector<RowIndex>{3}), InputError);
+}
+
+TEST(Writing, ExtendingKeepsWhatDoesNotChange) {
+  const auto extend = [](const std::string& text) {
+    const Table table = table_of(text);
+    suite::TableExtender extender(table, Strings{"n", "new", "os"}, {1, 2, 0});
+    extender.add_row(std::vector<TypedCell>{{"1"}, {"a"}, {"mac"}}, {true, false, true});
+    extender.add_row(std::vector<TypedCell>{{"1"}, {"b;c"}, {"win"}}, {false, false, false});
+    return extender.finish();
+  };
+  EXPECT_EQ(extend("# mine\r\nos;n\r\n\"Mac\";1.0\r\n;\r\n"),
+            "# mine\r\nos;n;new\r\n\"Mac\";1.0;a\r\nwin;1.0;\"b;c\"\r\n;\r\n");
+  EXPECT_EQ(extend(R"({"include": [{"os": "mac", "n": 1}]})"),
+            R"({"include": [{"os": "mac", "n": 1, "new": "a"},
+  {"os": "win", "n": 1, "new": "b;c"}]})");
 }
 
 TEST(Writing, ComposedTextNeverStartsAFormula) {

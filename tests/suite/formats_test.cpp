@@ -2,12 +2,14 @@
 
 #include "base/files.hpp"
 #include "base/random.hpp"
+#include "formats/detect.hpp"
 #include "suite/tables.hpp"
 #include "support/shared_data.hpp"
 
 namespace tway::testing {
 namespace {
 
+using formats::FileKind;
 using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -52,10 +54,10 @@ TEST(Samples, PlainNumbersAreNoLiterals) {
 }
 
 TEST(Samples, AVariableThatIsNotListedIsUnset) {
-  Notes notes;
-  const Suite suite = make_suite(table_of("1 -2 3 0\n-1 3 0\n", {}, notes.context), {.unset = {}});
+  const Table table = table_of("1 -2 3 0\n-1 3 0\n");
+  const Suite suite = make_suite(table, {.unset = {}});
   EXPECT_THAT(suite.rows[1], ElementsAre(1, kUnset, 0));
-  EXPECT_THAT(notes.text, HasSubstr("t:2: variables that a row does not list are unset"));
+  EXPECT_EQ(format_table(table, std::vector<RowIndex>{1}, OutputFormat::kCsv), "p1,p2,p3\n0,*,1\n");
 }
 
 TEST(Samples, FaultsNameTheLine) {
@@ -65,12 +67,6 @@ TEST(Samples, FaultsNameTheLine) {
   EXPECT_THAT(read_error("101\n10\n", {.format = TableFormat::kBits}),
               StartsWith("t:2: expected 3 bits"));
   EXPECT_THAT(error_of<ResourceError>([] { table_of("1 -2147483648 0\n"); }), HasSubstr("limit"));
-}
-
-TEST(Samples, MarksAgainstEmptyCellsGetAWarning) {
-  Notes notes;
-  make_suite(table_of("a,b\nX,\nX,x\n,X\n"), {}, notes.context);
-  EXPECT_THAT(notes.text, AllOf(HasSubstr("warning: t: the cells"), HasSubstr("--no-unset")));
 }
 
 TEST(Transposed, GivesTheCellsOfTheUsualTableAndIsWrittenBackSo) {
@@ -109,7 +105,7 @@ TEST(Transposed, LabelsAreSetAsideAndAnnotationsAreLines) {
   const Table table = table_of("Plan;;;\nFeature;T1;T2;\nOS;mac;win;\nDB;pg;pg;\ntway_rank;1;2;\n",
                                {.transpose = true});
   EXPECT_THAT(parameter_columns(table), ElementsAre(1, 2));
-  const AddedColumn rank{"tway_rank", {}, [](std::size_t at) { return std::to_string(at + 7); }};
+  const AddedColumn rank{"tway_rank", [](std::size_t at) { return std::to_string(at + 7); }};
   EXPECT_EQ(format_table(table, reversed_rows(table), OutputFormat::kSame, {&rank, 1}),
             "Plan;;;\nFeature;T2;T1;\nOS;win;mac;\nDB;pg;pg;\ntway_rank;7;8;\n");
   EXPECT_THAT(parameter_columns(table_of("Jobs,1,2\nOS,a,a\n", {.transpose = true})),
@@ -131,6 +127,7 @@ TEST(Transposed, IsNotTakenForTheUsualTable) {
            ",0,1,2\nOS,mac,win,mac\nDB,pg,pg,my\n",
            "Name\tTest 1\tTest 2\nOS\tmac\twin\nDB\tpg\tpg\n",
            "OS,mac,win,mac\nDB,pg,pg,my\nTLS,on,off,off\n",
+           "Configuration;0;1;2\nNet;+;-;+\nTls;-;-;+\n",
            "Net,1,0,1\nTls,1,1,0\nZip,0,0,1\n",
        }) {
     EXPECT_THAT(read_error(text), HasSubstr("--transpose")) << text;
@@ -140,9 +137,6 @@ TEST(Transposed, IsNotTakenForTheUsualTable) {
         "Feature,OS,DB\nlogin,mac,pg\npay,win,my\n", "ID,1,2\nT1,a,b\nT2,b,b\n"}) {
     EXPECT_EQ(read_error(text), "no error") << text;
   }
-  Notes notes;
-  table_of("Configuration;0;1;2\nNet;+;-;+\nTls;-;-;+\n", {}, notes.context);
-  EXPECT_THAT(notes.text, HasSubstr("--transpose"));
   const Table table = table_of("OS,mac,win\nDB,pg,my\nTLS,on,off\n");
   EXPECT_THAT(error_of([&] { make_suite(table, {.model_names = {"OS", "DB", "TLS"}}); }),
               HasSubstr("--transpose"));
@@ -185,43 +179,72 @@ TEST(ActsTestSet, PublicSystemsHaveTheirKnownSizes) {
   EXPECT_EQ(table.width(), 55U);
 }
 
-TEST(OtherSorts, AreNamed) {
-  const std::vector<std::tuple<std::string, std::string, FileSort>> cases = {
+TEST(OtherKinds, AreNamed) {
+  const std::vector<std::tuple<std::string, std::string, FileKind>> cases = {
       {"# tests\nOS: mac, win\nDB: pg, my\n\nIF [OS] = \"mac\"\nTHEN [DB] = \"pg\";\n",
-       "PICT model", FileSort::kModel},
-      {"os: [mac, win]\r\ndb: [pg, my]\r\n", "matrix in YAML", FileSort::kModel},
-      {"name: CI\njobs:\n  a:\n    steps:\n      - run: make\n", "in YAML", FileSort::kModel},
-      {"---\n- os: mac\n  db: pg\n- os: win\n  db: pg\n", "list in YAML", FileSort::kOther},
-      {"{\"os\": [\"mac\"], \"db\": [\"pg\"]}", "is a model", FileSort::kModel},
-      {"[System]\nName: a\n[Parameter]\nOS (enum): mac, win\n", "ACTS model", FileSort::kModel},
-      {"/* a\n b */\nModel M\nParameters:\na : Boolean\n", "CTWedge", FileSort::kModel},
-      {"c 1 Net\np cnf 2 1\n-2 1 0\n", "DIMACS", FileSort::kModel},
-      {"namespace A\nfeatures\n\tRoot\n\t\toptional\n", "UVL", FileSort::kModel},
-      {"<featureModel>\n<struct/>\n</featureModel>\n", "FeatureIDE", FileSort::kModel},
+       "PICT model", FileKind::kModel},
+      {"os: [mac, win]\r\ndb: [pg, my]\r\n", "matrix in YAML", FileKind::kModel},
+      {"name: CI\njobs:\n  a:\n    steps:\n      - run: make\n", "no job of this workflow",
+       FileKind::kModel},
+      {"os:linux\npy:a,b\ncc:gcc\n", "PICT model", FileKind::kModel},
+      {"{\"os\": [\"mac\"], \"db\": [\"pg\"]}", "is a model", FileKind::kModel},
+      {"[System]\nName: a\n[Parameter]\nOS (enum): mac, win\n", "ACTS model", FileKind::kModel},
+      {"/* a\n b */\nModel M\nParameters:\na : Boolean\n", "CTWedge", FileKind::kModel},
+      {"c 1 Net\np cnf 2 1\n-2 1 0\n", "DIMACS", FileKind::kModel},
+      {"namespace A\nfeatures\n\tRoot\n\t\toptional\n", "UVL", FileKind::kModel},
+      {"<featureModel>\n<struct/>\n</featureModel>\n", "FeatureIDE", FileKind::kModel},
       {"\xEF\xBB\xBF<?xml version=\"1.0\"?>\n<!-- <a> -->\n<testsuites/>", "JUnit",
-       FileSort::kOther},
-      {"<!DOCTYPE html>\n<html>\n<p>Sign in\n", "HTML", FileSort::kOther},
-      {"<rows>\n<row a=\"1\"/>\n</rows>\n", "XML", FileSort::kOther},
-      {"[matrix]\nos = [\"a\", \"b\"]\ndb = [\"c\", \"d\"]\n", "TOML", FileSort::kOther},
-      {"OS DB\nmac pg\nmac my\nwin pg\n", "--separator space", FileSort::kTable},
-      {"OS:DB\nmac:pg\nmac:my\nwin:pg\n", "--separator ':'", FileSort::kTable},
-      {"\x1F\x8B\x08", "compressed", FileSort::kTable},
+       FileKind::kOther},
+      {"<!DOCTYPE html>\n<html>\n<p>Sign in\n", "HTML", FileKind::kOther},
+      {"<rows>\n<row a=\"1\"/>\n</rows>\n", "XML", FileKind::kOther},
+      {"[matrix]\nos = [\"a\", \"b\"]\ndb = [\"c\", \"d\"]\n", "TOML", FileKind::kOther},
+      {"OS DB\nmac pg\nmac my\nwin pg\n", "--separator space", FileKind::kTable},
+      {"OS:DB\nmac:pg\nmac:my\nwin:pg\n", "--separator ':'", FileKind::kTable},
+      {"\x1F\x8B\x08", "compressed", FileKind::kTable},
   };
-  for (const auto& [text, name, sort] : cases) {
+  for (const auto& [text, name, kind] : cases) {
     EXPECT_THAT(read_error(text), HasSubstr(name)) << text;
-    EXPECT_EQ(sort_of_file(text), sort) << text;
+    EXPECT_EQ(formats::detect_format(text, "t").kind, kind) << text;
   }
 }
 
-TEST(OtherSorts, ATableThatResemblesOneIsATable) {
+TEST(OtherKinds, ATableThatResemblesOneIsATable) {
   for (const char* text :
        {"<OS>,<DB>\n<mac>,<pg>\n", "Project: shop\nDate: today\n\nOS,DB\nmac,pg\n",
         "Q1: age,Q2: size\n1,2\n", "Browser name\nGoogle Chrome\nMozilla Firefox\n",
         "Setting,OS\nlevel = 1,mac\nlevel = 2,mac\n", "features\nnet\ntls\n"}) {
     EXPECT_EQ(read_error(text), "no error") << text;
-    EXPECT_EQ(sort_of_file(text), FileSort::kTable) << text;
+    EXPECT_EQ(formats::detect_format(text, "t").kind, FileKind::kTable) << text;
   }
   EXPECT_EQ(table_of("a: 1,b\nc: 2,d\n", {.separator = ','}).size(), 1U);
+}
+
+TEST(OtherKinds, TheExtensionDecidesWhatNoSignatureDoes) {
+  const auto kind = [](const char* text, const char* name) {
+    return formats::detect_format(text, name).kind;
+  };
+  EXPECT_EQ(kind("A,1,2\nB,x,y\n", "m.pict"), FileKind::kModel);
+  EXPECT_EQ(kind("A,1,2\nB,x,y\n", "m.txt"), FileKind::kTable);
+  EXPECT_EQ(kind("By: me\nOn: 3 May\nFor: shop\nOS,DB\nmac,pg\n", "s.csv"), FileKind::kTable);
+  EXPECT_EQ(kind("OS: mac, win\nDB: pg, my\n", "s.csv"), FileKind::kModel);
+}
+
+TEST(Matrix, OfNothingButIncludeIsASuite) {
+  const std::string workflow = R"(jobs:
+  test:
+    strategy:
+      matrix:
+        include:
+          - {os: mac, py: 3.10}
+          - os: ${{ inputs.os }}
+)";
+  const Table table = table_of(workflow);
+  EXPECT_EQ(grid_of(table), (Grid{{"os", "py"}, {"mac", "3.10"}, {"${{ inputs.os }}", ""}}));
+  EXPECT_EQ(format_table(table, std::vector<RowIndex>{0}, OutputFormat::kMatrix),
+            "{\"include\":[{\"os\":\"mac\",\"py\":\"3.10\"}]}\n");
+  EXPECT_THAT(error_of([&] { format_table(table, reversed_rows(table), OutputFormat::kMatrix); }),
+              StartsWith("t:7:"));
+  EXPECT_EQ(table_of("---\n- os: mac\n  db: pg\n- os: win\n  db: pg\n").size(), 2U);
 }
 
 TEST(Matrix, KeepsTheTypesOfJsonAndNestedValues) {

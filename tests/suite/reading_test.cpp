@@ -25,7 +25,7 @@ TEST(Reading, EveryWayToSaveATableGivesTheSameCells) {
            "OS|DB|TLS\n---|:-:|---\nmac|pg|on\nmac|my|off\nwin|pg|off\n",
            "\xEF\xBB\xBF\"OS\",DB,\"TLS\"\nmac, \"pg\" ,on\r\nmac,my,\"off\"\r\nwin,pg,off\n",
            " OS , DB,TLS\xC2\xA0\nmac,pg,on\nmac,my,off\nwin,pg,off\n",
-           "\n,,\nOS,DB,TLS\n\nmac,pg,on\n , ,\n\"\",\"\",\"\"\nmac,my,off\nwin,pg,off\n,,,,\n\n",
+           "\n,,\nOS,DB,TLS\n\nmac,pg,on\n , ,\nmac,my,off\nwin,pg,off\n,,,,\n\n",
            "Nightly tests\n\nOS,DB,TLS\nmac,pg,on\nmac,my,off\nwin,pg,off\n",
            "Tests, March\nOS;DB;TLS\nmac;pg;on\nmac;my;off\nwin;pg;off\n",
            "Tests, March\nOS,DB,TLS\nmac,pg,on\nmac,my,off\nwin,pg,off\n",
@@ -49,13 +49,11 @@ TEST(Reading, EveryWayToSaveATableGivesTheSameCells) {
 }
 
 TEST(Reading, WhatIsPassedOverGetsANoteUnlessItIsAComment) {
-  Notes titled, commented, repeated;
+  Notes titled, commented;
   table_of("Tests\na,b\nx,y\n", {}, titled.context);
   table_of("# Tests\na,b\nx,y\n", {}, commented.context);
-  table_of("a,b\nx,y\na,b\nx,z\n", {}, repeated.context);
   EXPECT_THAT(titled.text, HasSubstr("t:2: the table starts here"));
   EXPECT_EQ(commented.text, "");
-  EXPECT_THAT(repeated.text, HasSubstr("header comes again"));
 }
 
 TEST(Reading, ExpectedNamesTellTheHeaderOfOneColumnFromItsTitle) {
@@ -131,20 +129,25 @@ TEST(Reading, AMissingHeaderIsNotTakenForOne) {
   EXPECT_EQ(table_of(text, {.header = true}).size(), 2U);
 }
 
-TEST(Reading, ADoubtfulHeaderGetsAWarning) {
-  Notes numbers, second, units;
-  table_of("OS,RAM\n,-\nmac,8\nmac,16\nwin,8\nwin,16\n", {}, units.context);
-  EXPECT_THAT(units.text, HasSubstr("t:2: this line is taken as a test"));
-  table_of("1,2\n3,4\n", {}, numbers.context);
-  table_of("Tests,March\nOS,DB\nmac,pg\nmac,my\nwin,pg\nwin,my\n", {}, second.context);
-  EXPECT_THAT(numbers.text, HasSubstr("--no-header"));
-  EXPECT_THAT(second.text, HasSubstr("t:2: this line is taken as a test"));
+TEST(Reading, ADoubtfulHeaderIsRefused) {
+  for (const char* text :
+       {"OS,RAM\n,-\nmac,8\nmac,16\nwin,8\nwin,16\n", "OS,RAM\n(name),(GB)\nmac,8\n",
+        "Tests,March\nOS,DB\nmac,pg\nmac,my\nwin,pg\nwin,my\n"}) {
+    EXPECT_THAT(read_error(text), AllOf(StartsWith("t:2:"), HasSubstr("--header"))) << text;
+    EXPECT_EQ(read_error(text, {.header = true}), "no error");
+  }
+  EXPECT_THAT(read_error("8,2\n3,4\n"), HasSubstr("--no-header"));
+  EXPECT_EQ(table_of("0,1\nmac,pg\n").size(), 1U);
 }
 
-TEST(Reading, ALineOfSumsGetsAWarning) {
-  Notes notes;
-  table_of("a,b,cost\nx,y,1\n,Total:,1\n", {}, notes.context);
-  EXPECT_THAT(notes.text, HasSubstr("t:3: the line \"Total:\" is taken as a test"));
+TEST(Reading, ALineOfSumsIsNoTest) {
+  const std::string tests = "a,b,cost\nx,y,1\nz,y,1\n";
+  for (const char* footer :
+       {",Total:,2\n", "TOTAL,2 tests,2\n\n", "Total: 2\n", "Sum,,2\nAverage,,1\n"}) {
+    EXPECT_EQ(table_of(tests + footer).size(), 2U) << footer;
+  }
+  EXPECT_EQ(table_of(tests + "sum,y,2\n").size(), 3U);
+  EXPECT_EQ(table_of("op,n\nmin,1\nmax,2\nsum,1\n").size(), 3U);
 }
 
 TEST(Reading, AMarkdownFenceIsNeverData) {
@@ -195,7 +198,7 @@ TEST(Reading, FaultsNameTheLineAndTheCause) {
 
 TEST(Reading, RefusesTooManyColumnsAtOnce) {
   for (const std::string& text :
-       {"a" + std::string(100'000, ','), std::string("1 9 2^99999999999 2\n")}) {
+       {"a" + std::string(100'000, ','), std::string("1 9 2^99999999999 2\n0\n")}) {
     EXPECT_THAT(error_of<ResourceError>([&] { table_of(text); }), HasSubstr("100,000 columns"));
   }
 }
@@ -232,9 +235,7 @@ TEST(Reading, ArrayTablesHaveTheirOwnUnsetCells) {
   EXPECT_EQ(make_suite(nist, {.unset = {"x"}}).rows[0][1], kUnset);
   EXPECT_EQ(make_suite(table_of("a,b\n-,1\n")).rows[0][0], 0);
 
-  Notes notes;
-  table_of("3\n0 1\n1 0\n", {}, notes.context);
-  EXPECT_THAT(notes.text, HasSubstr("states 3 rows, but the file has 2"));
+  EXPECT_THAT(read_error("3\n0 1\n1 0\n"), HasSubstr("states 3 rows, but the file ends after 2"));
 }
 
 /// Writes by the letter of RFC 4180, with none of the library's code.

@@ -97,7 +97,7 @@ class Matching : public ::testing::Test {
 TEST_F(Matching, AnIdIsEnough) { EXPECT_THAT(first(" id \nT4 \nt2\n"), ElementsAre(3, 1)); }
 
 TEST_F(Matching, EachLineTakesTheEarliestFreeRow) {
-  EXPECT_THAT(done("DB;OS\npg;mac\n;win\n").rows, ElementsAre(0, 2));
+  EXPECT_THAT(done("DB;OS\npg;mac\n*;win\n").rows, ElementsAre(0, 2));
   EXPECT_THAT(first("OS,DB\nmac,pg\n"), ElementsAre(3));
   EXPECT_THAT(error_of([&] { first("ID\nt1\n"); }),
               HasSubstr("list:2: the row with \"t1\" in \"ID\" is done"));
@@ -105,8 +105,12 @@ TEST_F(Matching, EachLineTakesTheEarliestFreeRow) {
 
 TEST_F(Matching, CostsAndOutcomesOfAnEarlierRunDoNotCount) {
   EXPECT_THAT(done("ID,Time,Result,Tester\nt2,99,fail,x\nt2,98,pass,y\n").rows, ElementsAre(1));
-  EXPECT_THAT(notes.text,
-              AllOf(HasSubstr("not in the suite: \"Tester\""), HasSubstr("1 line for a test")));
+}
+
+TEST_F(Matching, ATestThatDidNotRunIsNotDone) {
+  EXPECT_THAT(done("ID,Status\nt1,skipped\nt2,\nt3,fail\nt4,not run\n").rows, ElementsAre(2));
+  EXPECT_THAT(done("ID,Status\nt1,pending\n").rows, ElementsAre());
+  EXPECT_THAT(done("ID,Status\nt1,\n").rows, ElementsAre(0));
 }
 
 TEST_F(Matching, ALineMustStandForOneTest) {
@@ -144,10 +148,10 @@ TEST(Faults, AreMatchedByAnId) {
   EXPECT_THAT(faults.detects, ElementsAre(1, 0, 0, 0, 0, 1));
 }
 
-TEST(Faults, OrElseByPositionWithANote) {
-  Notes notes;
-  EXPECT_THAT(faults_of("Test,f\nx,1\ny,0\nz,1\n", notes.context).detects, ElementsAre(1, 0, 1));
-  EXPECT_THAT(notes.text, HasSubstr("by position"));
+TEST(Faults, OrElseBySharedColumnsOrLabelsOrPosition) {
+  EXPECT_THAT(faults_of("a,f\n1.0,1\n0,0\n0,1\n").detects, ElementsAre(0, 1, 1));
+  EXPECT_THAT(faults_of("Test,f\nT3,X\nT1,\nT2,\n").detects, ElementsAre(0, 0, 1));
+  EXPECT_THAT(faults_of("Test,f\nx,1\ny,0\nz,1\n").detects, ElementsAre(1, 0, 1));
 }
 
 TEST(Faults, ThatDoNotFitAreRefused) {
@@ -157,9 +161,9 @@ TEST(Faults, ThatDoNotFitAreRefused) {
   EXPECT_THAT(error_of([] { faults_of("f,g\n1,0\n2,1\n0,0\n"); }),
               HasSubstr("m:3: the fault \"f\" has \"2\""));
   EXPECT_THAT(error_of([] { faults_of("ID,f\nt1,0\nt2,1\n"); }),
-              HasSubstr("t:4: m has no row with the ID \"t3\""));
-  EXPECT_THAT(error_of([] { faults_of("ID,f\nt1,0\nt1,1\n"); }),
-              HasSubstr("m:3: the ID \"t1\" is also on line 2"));
+              HasSubstr("t:4: m has too few rows with \"t3\""));
+  EXPECT_THAT(error_of([] { faults_of("ID,f\nt1,0\nt1,1\nt2,0\nt3,0\n"); }),
+              HasSubstr("t:2: m has too many rows with \"t1\""));
 }
 
 }  // namespace

@@ -49,6 +49,9 @@ class BasicJob : public Job {
   std::string input_format;
   std::optional<char> separator;
   std::string encoding;
+  /// Options of a model that describe a suite too.
+  std::string matrix_job;
+  bool case_sensitive = false;
   bool has_read_suite = false;
 
   [[nodiscard]] std::span<const Option> options() const final { return options_.all(); }

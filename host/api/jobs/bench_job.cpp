@@ -69,9 +69,10 @@ class BenchJob : public BasicJob {
   }
 
   BenchInput load(const Argument& given) {
-    if (ModelInput::is_model(*this, given)) {
+    if (models_.is_model(*this, given)) {
       return make_bench_input(models_.read_main(*this, given), strength_, options_.seed, context);
     }
+    tables_.keep_doubtful = true;
     LoadedSuite loaded = load_suite(*this, given, tables_, models_);
     return {loaded.table.source(), std::move(loaded.suite), strength_};
   }

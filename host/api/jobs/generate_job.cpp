@@ -94,7 +94,7 @@ class GenerateJob : public BasicJob {
                                                  .header = true,
                                                  .expected_names = parameter_names(model_),
                                                  .short_rows = true});
-      const ColumnChoice choice = TableInput().choice(table, &model_);
+      const ColumnChoice choice = TableInput().choice(*this, table, &model_);
       options_.require = bind_seed_table(model_, table, choice, false, context).suite;
     }
     if (shrink_) options_.shrink = read_seeds(*shrink_, false).suite;
@@ -134,7 +134,9 @@ class GenerateJob : public BasicJob {
       return format_.value_or(format_named_by(output).value_or(OutputFormat::kTsv));
     }
     const std::optional<OutputFormat> own = output_format_of(extended_->table);
-    if (!own || format_.value_or(*own) != own) claims.forbid_replacing("its format");
+    if (!own || format_.value_or(*own) != own || was_given("--transpose")) {
+      claims.forbid_replacing("its format");
+    }
     return OutputFormat::kSame;
   }
 
@@ -181,7 +183,8 @@ class GenerateJob : public BasicJob {
 
   SeedTable read_seeds(const Argument& given, bool repair) {
     const Table table = table_input_.read(*this, given, &model_);
-    return bind_seed_table(model_, table, table_input_.choice(table, &model_), repair, context);
+    return bind_seed_table(model_, table, table_input_.choice(*this, table, &model_), repair,
+                           context);
   }
 
   Argument given_model_;

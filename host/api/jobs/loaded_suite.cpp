@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "suite/layout/layout.hpp"
 #include "tway/errors.hpp"
 #include "tway/text.hpp"
 
@@ -52,7 +53,15 @@ LoadedSuite load_suite(BasicJob& job, const Argument& given, const TableInput& t
                         ? ""
                         : " under the header"));
   }
-  loaded.choice = tables.choice(table, loaded.model_or_null());
+  loaded.choice = tables.choice(job, table, loaded.model_or_null());
+  // An ACTS system holds its own model, which applies unless the caller picks the columns.
+  if (table.format() == TableFormat::kActsXml && !loaded.model && loaded.choice.columns.empty() &&
+      loaded.choice.ignore.empty()) {
+    const ModelOptions syntax{.format = ModelFormat::kActsXml};
+    loaded.model = models.read_main(
+        job, parse_model(table.layout().text, table.source(), syntax, job.context));
+    use_model(loaded.choice, *loaded.model);
+  }
   if (set_aside) loaded.choice.set_aside = set_aside(table);
   loaded.parameters = parameter_columns(table, loaded.choice, job.context);
   loaded.suite = make_suite(table, loaded.parameters, loaded.choice, job.context);

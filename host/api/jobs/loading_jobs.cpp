@@ -41,6 +41,7 @@ class ScoringJob : public BasicJob {
   }
 
   JobEnd work() override {
+    tables_.keep_doubtful = true;
     LoadedSuite loaded = load_suite(*this, suite_, tables_, models_);
     scoring_.suite = std::move(loaded.suite);
     scoring_.model = std::move(loaded.model);

@@ -74,9 +74,6 @@ class LocateJob : public BasicJob {
       NamedResults known = read_results(tables_, reported_, reading, context);
       found_ = test_.follow_up(*this, std::move(known), tables_[0]);
     }
-    if (found_.end != SearchEnd::kInterrupted) {
-      found_.diagnosis = look_past_effects(found_.diagnosis, found_.named, options_, context);
-    }
     const std::string result = wants_json() ? as_json() : as_text();
     summarize();
     if (found_.end == SearchEnd::kInterrupted) return write_partial_result(result);
@@ -151,13 +148,14 @@ class LocateJob : public BasicJob {
         .model = options_.model};
     if (!tables_.empty()) {
       const Table& first = tables_.front();
-      reading.columns = table_input_.choice(first, options_.model);
+      reading.columns = table_input_.choice(*this, first, options_.model);
       if (result_column_) reading.outcome.column = name_of(*result_column_, first.names());
     }
     return reading;
   }
 
-  RunReport run_every_row(const ColumnChoice& choice) {
+  RunReport run_every_row(ColumnChoice choice) {
+    choice.keep_doubtful = true;
     LoadedSuite loaded{.table = tables_[0], .choice = choice};
     loaded.parameters = parameter_columns(loaded.table, choice, context);
     loaded.suite = make_suite(loaded.table, loaded.parameters, choice, context);

@@ -45,13 +45,6 @@ void ModelInput::declare_syntax(Options& options) {
   options.flag("--lenient", syntax_.lenient, "Skip a rule with an unknown name, as PICT does");
 }
 
-bool ModelInput::is_model(const BasicJob& job, const Argument& given) {
-  if (!std::holds_alternative<std::string>(given)) return std::holds_alternative<Model>(given);
-  if (job.was_given("--model") || job.was_given("--input-format")) return false;
-  return job.was_given("--model-format") || job.was_given("--model-encoding") ||
-         is_model_file(text_of(given), job.encoding);
-}
-
 void ModelInput::declare_parameters(Options& options) {
   options.inputs("--parameters", "A,B", parameters_,
                  "Only combinations of these are required; rows stay whole and valid");
@@ -79,11 +72,20 @@ Model ModelInput::load(BasicJob& job, const Argument& given, const ModelOptions&
 }
 
 std::optional<Model> ModelInput::read(BasicJob& job) const {
+  job.matrix_job = syntax_.job;
+  job.case_sensitive = syntax_.case_sensitive;
   if (model_) return load(job, *model_, syntax_);
-  job.warn_unused({"--model-format", "--model-encoding", "--model-job", "--value-separator",
-                   "--alias-separator", "--negative-prefix", "--case-sensitive", "--lenient"},
+  job.warn_unused({"--model-format", "--model-encoding", "--value-separator", "--alias-separator",
+                   "--negative-prefix", "--lenient"},
                   "without --model");
   return std::nullopt;
+}
+
+bool ModelInput::is_model(const BasicJob& job, const Argument& given) const {
+  if (!std::holds_alternative<std::string>(given)) return std::holds_alternative<Model>(given);
+  if (model_ || job.was_given("--input-format") || job.separator) return false;
+  return job.was_given("--model-format") || job.was_given("--model-encoding") ||
+         is_model_file(text_of(given), {.encoding = job.encoding, .job = syntax_.job});
 }
 
 Model ModelInput::read_main(BasicJob& job, const Argument& given) const {

@@ -16,14 +16,14 @@ class ModelInput {
   /// The model that --model names, if any.
   [[nodiscard]] std::optional<Model> read(BasicJob& job) const;
 
+  /// For a command that takes either a model or a suite.
+  [[nodiscard]] bool is_model(const BasicJob& job, const Argument& given) const;
+
   /// For a command whose main input is the model: all but --model.
   void declare_syntax(Options& options);
   /// That model. --encoding describes it, and so does --input-format if it names a model format;
   /// it then no longer applies to tables.
   [[nodiscard]] Model read_main(BasicJob& job, const Argument& given) const;
-
-  /// Whether a main input that may be a model or a suite is a model.
-  static bool is_model(const BasicJob& job, const Argument& given);
 
   /// --parameters, for a command that covers combinations. Both reads above apply it to the model.
   void declare_parameters(Options& options);

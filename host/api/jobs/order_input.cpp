@@ -250,6 +250,13 @@ PrioritizeOptions OrderInput::request(BasicJob& job, const LoadedSuite& loaded,
   request.seed = job.seed;
   request.model = loaded.model_or_null();
   request.table = &loaded.table;
+  if (const auto id = find_id_column(loaded.table)) {
+    const auto is_id = [&](const auto& name) { return loaded.table.require_column(name) == id; };
+    if (std::ranges::none_of(loaded.choice.ignore, is_id) &&
+        !std::ranges::binary_search(loaded.parameters, *id)) {
+      request.report_columns = {*id};
+    }
+  }
   request.cut = job.is_heard();
   if (!limit_.empty()) request.limit = parse_limit(limit_, loaded.table.size());
   add_costs(job, loaded.table, request);

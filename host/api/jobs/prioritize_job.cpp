@@ -43,6 +43,7 @@ class PrioritizeJob : public BasicJob {
     if (ranks != nullptr) context = ranks->spread(context);
     if (const auto* path = std::get_if<std::string>(&suite_)) claims.allow_replacing(*path);
     const auto set_aside = [&](const Table& table) { return order_.set_aside(*this, table); };
+    tables_.keep_doubtful = true;
     loaded_ = load_suite(*this, suite_, tables_, models_, set_aside);
     const OutputFormat format = choose_format(loaded_->table);
     request_ = order_.request(*this, *loaded_, tables_, strength_);

@@ -41,8 +41,7 @@ class RunJob : public BasicJob {
     claims.output("--junit", junit_path_);
     test_.prepare(*this);
 
-    const LoadedSuite loaded =
-        ModelInput::is_model(*this, given_) ? generate_suite() : read_suite();
+    const LoadedSuite loaded = models_.is_model(*this, given_) ? generate_suite() : read_suite();
     const std::vector<RowIndex> order = choose_rows(loaded);
     LocateOptions& search = test_.settings.locate;
     search.model = loaded.model_or_null();
@@ -89,19 +88,9 @@ class RunJob : public BasicJob {
 
   LoadedSuite read_suite() {
     warn_unused({"--method"}, "with a suite");
-    const auto set_aside = [&](const Table& table) {
-      std::vector<Column> columns = order_.set_aside(*this, table);
-      if (const auto id = find_id_column(table)) columns.push_back(*id);
-      return columns;
-    };
-    LoadedSuite loaded = load_suite(*this, given_, tables_, models_, set_aside);
-    if (loaded.model || was_given("--unset") ||
-        std::ranges::count(loaded.suite.rows.cells, kUnset) == 0)
-      return loaded;
-    // An empty cell is what the command is to get, and no gap to fill with another row's value.
-    std::erase(loaded.choice.unset, "");
-    loaded.suite = make_suite(loaded.table, loaded.parameters, loaded.choice);
-    return loaded;
+    const auto set_aside = [&](const Table& table) { return order_.set_aside(*this, table); };
+    tables_.keep_doubtful = true;
+    return load_suite(*this, given_, tables_, models_, set_aside);
   }
 
   std::vector<RowIndex> choose_rows(const LoadedSuite& loaded) {

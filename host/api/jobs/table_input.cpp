@@ -15,10 +15,11 @@ std::optional<TableFormat> table_format(const std::string& name) {
   if (name.empty() || name == "auto") return std::nullopt;
   // PICT writes TSV, and ACTS exports CSV.
   const std::vector<std::string> names = {"csv",  "tsv",  "json",     "nist", "torres-jimenez",
-                                          "pict", "acts", "literals", "bits", "acts-xml"};
+                                          "pict", "acts", "literals", "bits", "acts-xml",
+                                          "yaml"};
   using enum TableFormat;
-  constexpr TableFormat kFormats[] = {kCsv, kTsv, kJson,     kNist, kTorresJimenez,
-                                      kTsv, kCsv, kLiterals, kBits, kActsXml};
+  constexpr TableFormat kFormats[] = {kCsv, kTsv,      kJson, kNist,    kTorresJimenez, kTsv,
+                                      kCsv, kLiterals, kBits, kActsXml, kYaml};
   try {
     return kFormats[parse_choice(name, names)];
   } catch (const InputError& error) {
@@ -77,8 +78,8 @@ void TableInput::declare(Options& options) {
   options.heading("Columns");
   options.inputs("--columns", "A,B", columns_, "The parameters, by name or position");
   options.inputs("--ignore", "A,B", ignore_, "Columns that are not parameters");
-  options.repeated("--unset", "A,B", unset_, "The cells that cover nothing (default: * and empty)");
-  options.flag("--no-unset", no_unset_, "Every cell is a value, even * or an empty one");
+  options.repeated("--unset", "A,B", unset_, "The cells that cover nothing (default: *)");
+  options.flag("--no-unset", no_unset_, "Every cell is a value, even *");
   options.flag("--no-header", header_, false, "The first row is a test; columns are p1, p2, ...");
   options.flag("--header", header_, true,
                "The first row is the header, even if it looks like a test");
@@ -90,6 +91,7 @@ ReadOptions TableInput::read_options(BasicJob& job, const Model* model) const {
   ReadOptions options{table_format(job.input_format), job.separator, job.encoding, header_};
   options.transpose = transpose_;
   options.short_rows = short_rows;
+  options.job = job.matrix_job;
   if (model != nullptr) use_model(options, *model);
   return options;
 }
@@ -97,6 +99,7 @@ ReadOptions TableInput::read_options(BasicJob& job, const Model* model) const {
 Table TableInput::read(BasicJob& job, const Argument& given, const Model* model) const {
   Table table = job.read_table(given, read_options(job, model));
   if (table.format() == TableFormat::kActsXml) job.claims.forbid_replacing("its model");
+  if (table.format() == TableFormat::kYaml) job.claims.forbid_replacing("its format");
   const bool is_delimited =
       table.format() == TableFormat::kCsv || table.format() == TableFormat::kTsv;
   // They also describe the files that name its rows.
@@ -113,9 +116,11 @@ Table TableInput::read_excerpt(BasicJob& job, const Argument& given, const Table
       given, {std::nullopt, job.separator, job.encoding, header_, main.names(), transpose_});
 }
 
-ColumnChoice TableInput::choice(const Table& table, const Model* model) const {
+ColumnChoice TableInput::choice(const BasicJob& job, const Table& table, const Model* model) const {
   ColumnChoice choice{.columns = names_in(columns_, table.names()),
-                      .ignore = names_in(ignore_, table.names())};
+                      .ignore = names_in(ignore_, table.names()),
+                      .case_sensitive = job.case_sensitive,
+                      .keep_doubtful = keep_doubtful};
   if (!columns_.empty() && choice.columns.empty())
     throw InputError(with_options("--columns names no column"));
   if (no_unset_ && !unset_.empty())

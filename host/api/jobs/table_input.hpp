@@ -17,6 +17,8 @@ class TableInput {
 
   /// Lets the main table's rows end early.
   bool short_rows = false;
+  /// For a job in which no figure or cause depends on whether a column is a parameter.
+  bool keep_doubtful = false;
 
   /// The job's main table, which --input-format, --separator and --no-header describe.
   [[nodiscard]] Table read(BasicJob& job, const Argument& given,
@@ -26,7 +28,8 @@ class TableInput {
   /// Some of the main table's rows or columns, to which --separator and --no-header apply too.
   [[nodiscard]] Table read_excerpt(BasicJob& job, const Argument& given, const Table& main) const;
   /// The choice that the options make, and the model if there is one.
-  [[nodiscard]] ColumnChoice choice(const Table& table, const Model* model = nullptr) const;
+  [[nodiscard]] ColumnChoice choice(const BasicJob& job, const Table& table,
+                                    const Model* model = nullptr) const;
 
  private:
   std::vector<Argument> columns_, ignore_;

@@ -13,6 +13,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "formats/detect.hpp"
 #include "tway/errors.hpp"
 
 namespace tway {
@@ -192,14 +193,7 @@ bool is_junit(std::string_view bytes) {
   // Without these bytes, the markup reads alike in UTF-8 and UTF-16.
   std::string head(bytes.substr(0, kReportHeadBytes));
   std::erase_if(head, [](char byte) { return byte == '\0' || (byte & 0x80) != 0; });
-  std::string_view rest = text::trim(head);
-  while (rest.starts_with("<?") || rest.starts_with("<!")) {
-    const std::string_view closer = rest.starts_with("<!--") ? "-->" : ">";
-    const std::size_t end = rest.find(closer);
-    if (end == rest.npos) return false;
-    rest = text::trim(rest.substr(end + closer.size()));
-  }
-  return rest.starts_with("<testsuite");
+  return formats::xml_root(head).value_or("").starts_with("testsuite");
 }
 
 bool is_junit_file(const std::string& path) {

@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "base/messages.hpp"
 #include "base/text.hpp"
+#include "formats/detect.hpp"
 #include "formats/models/readers.hpp"
 #include "model/limits.hpp"
 #include "model/rules/tokens.hpp"
@@ -51,6 +52,24 @@ std::string without_code_fence(std::string text) {
   return std::string(text::line_at(text, inside->data() - text.data()) - 1, '\n').append(*inside);
 }
 
+ModelFormat choose_reader(std::string_view text, std::string_view source,
+                          const ModelOptions& options) {
+  if (options.format != ModelFormat::kAuto) return options.format;
+  const formats::FileFormat found = formats::detect_format(text, source);
+  if (found.model) return *found.model;
+  if (found.kind != formats::FileKind::kTable) {
+    throw InputError(
+        fmt::format("{}: this looks like {}, not a model; a model has a line such as `OS: linux, "
+                    "mac` for each parameter, or is in one of the formats of {}",
+                    source, found.name, base::option("model_format")));
+  }
+  if (options.lenient) return ModelFormat::kPict;
+  throw InputError(fmt::format(
+      "{}: this looks like a table, not a model. If each column lists a parameter's values, give "
+      "{}; if each line does, give {}",
+      source, base::option("model_format", "columns"), base::option("model_format", "pict")));
+}
+
 void note_unused_options(model::ModelBuilder& builder) {
   const ModelOptions& options = builder.options;
   const auto warn_if = [&](bool unused, std::string_view keyword, std::string_view use) {
@@ -89,9 +108,7 @@ Model model::parse_model_with(Method method, std::string_view text, std::string_
   }
   if (text.starts_with(text::kByteOrderMark)) text.remove_prefix(text::kByteOrderMark.size());
   const std::string plain = without_code_fence(with_line_feeds(text));
-  const ModelFormat format = options.format == ModelFormat::kAuto
-                                 ? detect_format(plain, source, options, context)
-                                 : options.format;
+  const ModelFormat format = choose_reader(plain, source, options);
   ModelBuilder builder(source, format, options, context);
   const auto known = std::ranges::find(kFormats, format, &Format::format);
   if (known == kFormats.end()) throw InputError("the model's format is none that is known");

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/rules/builder.hpp"
 
@@ -18,11 +20,15 @@ void read_columns(ModelBuilder& builder, std::string_view text);
 void read_featureide(ModelBuilder& builder, std::string_view text);
 void read_uvl(ModelBuilder& builder, std::string_view text);
 
-/// Tells the format from the text and the file's name. Throws InputError, and says what the text
-/// looks like, if that is a table or a kind of file that no reader takes. A table that PICT would
-/// take gets a warning instead.
-ModelFormat detect_format(std::string_view text, std::string_view source,
-                          const ModelOptions& options, const Context& context);
+/// A job of a matrix, as a JSON object, and its line.
+struct ListedJob {
+  std::string json;
+  std::size_t line = 0;
+};
+
+/// The jobs of a YAML or JSON text that lists them one by one, as a matrix of nothing but `include`
+/// does. It is a suite. There are none if it has lists of values to combine.
+std::vector<ListedJob> read_listed_jobs(ModelBuilder& builder, std::string_view text);
 
 /// The constraints of a PICT model, alone.
 void read_pict_rules(ModelBuilder& builder, std::string_view text);

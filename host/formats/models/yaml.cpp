@@ -102,6 +102,17 @@ class MatrixReader {
     for (const YamlNode* entry : entries(include, "include")) read_inclusion(*entry);
   }
 
+  std::vector<ListedJob> listed_jobs(const YamlNode& root) {
+    const YamlNode& matrix = find_matrix(root);
+    const bool has_lists = matrix.keys.size() > (matrix.find("exclude") != nullptr ? 2U : 1U);
+    const YamlNode* list = root.kind == YamlNode::Kind::kList ? &root : matrix.find("include");
+    std::vector<ListedJob> jobs;
+    for (const YamlNode* job : entries(has_lists ? nullptr : list, "include")) {
+      jobs.push_back({job->json(), job->line});
+    }
+    return jobs;
+  }
+
  private:
   [[noreturn]] void refuse_as_matrix(const YamlNode& node) const {
     if (is_expression(node)) {
@@ -349,6 +360,11 @@ class MatrixReader {
 };
 
 }  // namespace
+
+std::vector<ListedJob> read_listed_jobs(ModelBuilder& builder, std::string_view text) {
+  const auto root = parse_yaml(builder, text);
+  return root ? MatrixReader(builder).listed_jobs(*root) : std::vector<ListedJob>();
+}
 
 void read_yaml(ModelBuilder& builder, std::string_view text) {
   builder.model.typed = true;

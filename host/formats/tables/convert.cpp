@@ -1,7 +1,10 @@
+#include <fmt/format.h>
+
 #include <vector>
 
 #include "formats/tables/writers.hpp"
 #include "suite/layout/records.hpp"
+#include "tway/text.hpp"
 
 namespace tway::suite {
 namespace {
@@ -25,7 +28,8 @@ class TypedReader {
     const auto values = read_values_(row);
     const auto padded = layout_.dialect.padded ? read_padded_(row) : values;
     for (std::size_t at = 0; at < cells_.size(); ++at) {
-      cells_[at].text = padded[at];
+      const bool is_unset = is_absent(values[at]) && !layout_.is_delimited();
+      cells_[at].text = is_unset ? "*" : padded[at];
       if (is_absent(values[at]) || (values[at].empty() && layout_.names[at].empty())) continue;
       cells_[at].type = padded[at].size() > values[at].size() ? TypedCell::Type::kPaddedText
                                                               : TypedCell::Type::kText;
@@ -58,9 +62,17 @@ std::string convert(const Reordering& reordering, OutputFormat format) {
   for (std::size_t place = 0; place < order.size(); ++place) {
     const auto row = read(order[place]);
     cells.clear();
-    for (const Column column : kept) cells.push_back(row[column]);
+    for (const Column column : kept) {
+      cells.push_back(row[column]);
+      if (format != OutputFormat::kMatrix || row[column].text.find("${{") == std::string::npos)
+        continue;
+      table.layout().fail(table.line(order[place]),
+                          fmt::format("{} is worked out only in the workflow's own text, so a "
+                                      "matrix cannot pass it on; write the value out",
+                                      text::quote(row[column].text)));
+    }
     for (std::size_t at = 0; at < added.size(); ++at) {
-      added_cells[at] = added_cell(added[at], place);
+      added_cells[at] = added[at].cell(place);
       cells.push_back({added_cells[at]});
     }
     writer.add_row(cells);

@@ -38,16 +38,13 @@ std::string format_table(const Table& table, std::span<const RowIndex> order, Ou
                          Added added) {
   if (order.size() > table.size() ||
       std::ranges::any_of(order, [rows = table.size()](RowIndex row) { return row >= rows; }) ||
-      std::ranges::any_of(added, [&](const auto& each) {
-        return !each.cell && each.cells.size() != order.size();
-      })) {
+      std::ranges::any_of(added, [](const AddedColumn& each) { return !each.cell; })) {
     throw InputError("the order or the added columns do not fit the table");
   }
   if (format == OutputFormat::kIndex) return format_index(order);
   const Layout& layout = table.layout();
-  const bool has_room = layout.untransposed
-                            ? layout.has_names()
-                            : layout.is_delimited() || layout.format == TableFormat::kJson;
+  const bool has_room =
+      layout.untransposed ? layout.has_names() : layout.is_delimited() || layout.is_json();
   const std::vector<Column> kept = kept_columns(table, added);
   const suite::Reordering reordering{table, order, kept, added};
   if (format != OutputFormat::kSame || !(added.empty() || has_room))

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "formats/tables/write_table.hpp"
 #include "suite/layout/layout.hpp"
@@ -13,6 +15,7 @@ namespace {
 suite::Record append_record(suite::Layout& layout, std::span<const std::string> cells,
                             std::size_t line) {
   const std::size_t begin = layout.text.size();
+  if (std::ranges::all_of(cells, &std::string::empty)) layout.text += "\"\"";
   for (const std::string& cell : cells) {
     if (&cell != cells.data()) layout.text += ',';
     suite::append_cell(layout.text, cell);

@@ -6,15 +6,6 @@
 #include "suite/layout/records.hpp"
 
 namespace tway::suite {
-namespace {
-
-std::string_view line_end_of(std::string_view text) {
-  const std::size_t end = text.find_first_of("\r\n");
-  if (end == std::string_view::npos) return "\n";
-  return text.substr(end, text.substr(end).starts_with("\r\n") ? 2 : 1);
-}
-
-}  // namespace
 
 std::string move_columns(const Reordering& reordering) {
   const std::span<const RowIndex> order = reordering.order;
@@ -51,7 +42,7 @@ std::string move_columns(const Reordering& reordering) {
   for (const AddedColumn& column : reordering.added) {
     out += line_end_of(text);
     append_line(
-        out, [&](std::size_t place) { return quoted(added_cell(column, place)); },
+        out, [&](std::size_t place) { return quoted(column.cell(place)); },
         [&](std::size_t at) { return quoted(at == 0 ? column.name : std::string()); });
   }
   return out.append(text.substr(copied));

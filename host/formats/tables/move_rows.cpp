@@ -31,13 +31,14 @@ class RowMover {
       if (place > 0) write_gap(between(rows[place - 1].end(), rows[place].begin));
       if (added_.empty()) {
         out_ += layout_.view(rows[order[place]]);
-      } else if (layout_.format == TableFormat::kJson) {
+      } else if (layout_.is_json()) {
         write_longer_object(order[place], place);
       } else {
         write_longer_record(rows[order[place]], place);
       }
     }
     std::string_view tail = text_.substr(rows.back().end());
+    if (layout_.has_footer && order.size() < rows.size()) tail = first_line_end(tail);
     if (order.empty() && !layout_.has_stored_cells()) {
       tail.remove_prefix(first_line_end(tail).size());
     }
@@ -85,7 +86,7 @@ class RowMover {
       out_ += separator;
     }
     for (const AddedColumn& column : added_) {
-      append_cell(out_, place ? added_cell(column, *place) : column.name, separator);
+      append_cell(out_, place ? column.cell(*place) : column.name, separator);
       out_ += separator;
     }
     out_.pop_back();
@@ -102,7 +103,7 @@ class RowMover {
     }
     for (const AddedColumn& column : added_) {
       out_ += fmt::format("{}: {}, ", text::json_string(column.name),
-                          text::json_string(added_cell(column, place)));
+                          text::json_string(column.cell(place)));
     }
     out_.replace(out_.size() - 2, 2, "}");
   }

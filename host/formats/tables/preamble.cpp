@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <span>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "suite/layout/records.hpp"
 #include "tway/errors.hpp"
@@ -89,8 +89,9 @@ std::optional<int> stated_strength(std::string_view comment) {
   return static_cast<int>(*strength);
 }
 
-bool has_expected_name(std::span<const std::string_view> cells, const std::set<std::string>& keys) {
-  return std::ranges::any_of(cells, [&](auto cell) { return keys.contains(text::name_key(cell)); });
+bool has_expected_name(const auto& cells, const text::NameIndex& names) {
+  return std::ranges::any_of(
+      cells, [&](std::string_view cell) { return !cell.empty() && names.find(cell); });
 }
 
 /// That of most rows, unless they may be short and a wider header stands above them.
@@ -98,13 +99,12 @@ std::size_t table_width(std::span<const ScannedRecord> sample, Dialect dialect,
                         const ReadOptions& options) {
   const std::size_t commonest = commonest_width(sample).width;
   if (!options.short_rows) return commonest;
-  std::set<std::string> keys;
-  for (const std::string& name : options.expected_names) keys.insert(text::name_key(name));
+  const text::NameIndex names(options.expected_names);
   CellSplitter splitter(dialect);
   for (const ScannedRecord& record : sample) {
     if (may_be_comment(record.text) || record.fault != QuoteFault::kNone) continue;
-    if (keys.empty() ? record.width >= commonest
-                     : has_expected_name(splitter.cells(record.text), keys)) {
+    if (options.expected_names.empty() ? record.width >= commonest
+                                       : has_expected_name(splitter.cells(record.text), names)) {
       return record.width;
     }
   }
@@ -212,15 +212,11 @@ std::size_t find_header(const Sample& sample, std::size_t first) {
 std::optional<std::size_t> find_lone_name(const Sample& sample, std::size_t first,
                                           std::span<const std::string> expected) {
   if (expected.empty() || sample.cells(sample.size() - 1).size() > 1) return std::nullopt;
-  std::set<std::string> keys;
-  for (const std::string& name : expected) keys.insert(text::name_key(name));
+  const text::NameIndex names(expected);
   std::size_t top = sample.size();
   while (top > first && sample.cells(top - 1).size() == 1) --top;
   for (std::size_t at = first; at < sample.size(); ++at) {
-    const auto is_expected = [&](const std::string& cell) {
-      return !cell.empty() && keys.contains(text::name_key(cell));
-    };
-    if (std::ranges::any_of(sample.cells(at), is_expected)) {
+    if (has_expected_name(sample.cells(at), names)) {
       return at >= top ? std::optional(at) : std::nullopt;
     }
   }
@@ -231,12 +227,30 @@ std::optional<std::size_t> find_lone_name(const Sample& sample, std::size_t firs
 /// that shares no value with another.
 bool has_stray_second_line(const Sample& sample, std::size_t header) {
   constexpr std::size_t kFewestRows = 5;
-  if (sample.width() < 2 || sample.size() <= header + kFewestRows) return false;
   const std::size_t second = header + 1;
+  if (sample.width() < 2 || sample.size() <= second + 1) return false;
   if (!sample.fits(second) || sample.numbers(second) > 0) return false;
   if (sample.recurring(second, header, false) > 0) return false;
+  const auto is_in_brackets = [&](std::size_t at) {
+    return std::ranges::all_of(sample.cells(at), [](const std::string& cell) {
+      return cell.empty() || cell.starts_with('(') || cell.starts_with('[');
+    });
+  };
+  if (is_in_brackets(second) && !is_in_brackets(second + 1)) return true;
+  if (sample.size() <= header + kFewestRows) return false;
   for (std::size_t at = header + 2; at < sample.size(); ++at) {
-    if (!sample.fits(at) || sample.recurring(at, header, false) == 0) return false;
+    if (!sample.fits(at) || 2 * sample.recurring(at, header, false) < sample.filled(at))
+      return false;
+  }
+  return true;
+}
+
+/// pandas numbers the columns that have no name, and samplers number the variables.
+bool counts_columns(std::span<const std::string> cells) {
+  if (cells.front().empty()) cells = cells.subspan(1);
+  const std::size_t first = cells.front() == "0" ? 0 : 1;
+  for (std::size_t at = 0; at < cells.size(); ++at) {
+    if (cells[at] != std::to_string(first + at)) return false;
   }
   return true;
 }
@@ -286,37 +300,29 @@ Preamble read_preamble(const Layout& layout, Dialect dialect, const ReadOptions&
   }
 
   Preamble preamble{.begin = sample[start].begin};
-  std::size_t titles = 0;
   for (std::size_t at = 0; at < start; ++at) {
     if (const auto strength = stated_strength(sample[at].text)) preamble.strength = strength;
-    if (!may_be_comment(sample[at].text)) ++titles;
-  }
-  if (titles > 0) {
-    preamble.notes.push_back(fmt::format("{}:{}: the table starts here, under a title of {}",
-                                         layout.source, sample[start].line,
-                                         text::count_of(titles, "line")));
+    if (!may_be_comment(sample[at].text)) preamble.has_title = true;
   }
   if (header) return preamble;
 
-  if (sample.looks_like_values(start)) {
+  const bool is_of_numbers =
+      sample.width() > 1 && sample.numbers(start) == sample.filled(start) &&
+      !counts_columns(sample.cells(start)) &&
+      !has_expected_name(sample.cells(start), text::NameIndex(options.expected_names));
+  if (sample.looks_like_values(start) || is_of_numbers) {
     layout.fail(
         sample[start].line,
-        fmt::format(
-            "this line looks like a test, not a header: its cells come again below. Say which "
-            "it is with {} or {}, or give {} if each line is a parameter",
-            base::option("no_header"), base::option("header"), base::option("transpose")));
-  }
-  if (sample.width() > 1 && sample.numbers(start) == sample.filled(start)) {
-    preamble.notes.push_back(fmt::format(
-        "warning: {}:{}: this line of numbers is taken as the header; if it is a test, add "
-        "{}",
-        layout.source, sample[start].line, base::option("no_header")));
+        fmt::format("this line looks like a test, not a header: its cells {}. Say which "
+                    "it is with {} or {}, or give {} if each line is a parameter",
+                    is_of_numbers ? "are numbers" : "come again below", base::option("no_header"),
+                    base::option("header"), base::option("transpose")));
   }
   if (has_stray_second_line(sample, start)) {
-    preamble.notes.push_back(fmt::format(
-        "warning: {}:{}: this line is taken as a test, but looks like a second header; if it is "
-        "one, remove one of the two",
-        layout.source, sample[start + 1].line));
+    layout.fail(sample[start + 1].line,
+                fmt::format("this line looks like units or a second header, since no test shares a "
+                            "cell with it; remove one of the two, or give {} if it is a test",
+                            base::option("header")));
   }
   return preamble;
 }

@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "suite/layout/layout.hpp"
 
@@ -19,7 +17,7 @@ struct Preamble {
   std::size_t begin = 0;
   /// What an ACTS comment states.
   std::optional<int> strength{};
-  std::vector<std::string> notes{};
+  bool has_title = false;
 };
 
 /// Passes over comments and titles.

@@ -6,7 +6,6 @@
 #include <pugixml.hpp>
 
 #include "base/files.hpp"
-#include "base/messages.hpp"
 #include "base/text.hpp"
 #include "formats/tables/readers.hpp"
 #include "tway/errors.hpp"
@@ -58,7 +57,7 @@ void store_test_case(Layout& layout, pugi::xml_node test, std::size_t line) {
 
 }  // namespace
 
-void read_acts_test_set(Layout& layout, const Context& context) {
+void read_acts_test_set(Layout& layout) {
   const std::string_view text = layout.text;
   if (text.size() > files::kMaxTextBytes) {
     throw ResourceError(fmt::format("{}: XML is read up to a limit of {}", layout.source,
@@ -96,8 +95,6 @@ void read_acts_test_set(Layout& layout, const Context& context) {
   }
   const int strength = test_set.attribute("doi").as_int();
   if (strength >= 1 && strength <= kMaxStrength) layout.strength = strength;
-  context.note(fmt::format("{}: the suite is its test set; its values and rules count only with {}",
-                           layout.source, base::option("model")));
 }
 
 }  // namespace tway::suite

@@ -132,16 +132,16 @@ void read_array(Layout& layout, const Context& context) {
       layout.fail(row->line, "the cells of a NIST table are whole numbers, or - where unset");
     }
     layout.add_row(layout.make_record(row->begin, row->begin + row->text.size(), row->line));
-    if (layout.rows.size() % kRowsBetweenTouches == 0) {
-      keep_in_touch(context, row->begin, layout.text.size());
-    }
+    report_reading(context, layout.rows.size(), row->begin, layout.text.size());
   }
   layout.names.resize(width);
   if (counts.empty()) layout.unset_symbols.assign(width, "-");
-  if (layout.rows.size() != stated_rows) {
-    context.note(fmt::format("warning: {}:{}: this line states {}, but the file has {}",
-                             layout.source, header->line, text::count_of(stated_rows, "row"),
-                             text::with_commas(layout.rows.size())));
+  if (layout.rows.size() < stated_rows) {
+    layout.fail(
+        header->line,
+        fmt::format("this line states {}, but the file ends after {}; get the whole file, "
+                    "or correct the number",
+                    text::count_of(stated_rows, "row"), text::with_commas(layout.rows.size())));
   }
 }
 

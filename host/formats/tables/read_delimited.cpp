@@ -29,8 +29,6 @@ struct Reading {
   /// The header, or the first row if there is none.
   ScannedRecord first{};
   std::vector<Record> rows{};
-  std::size_t repeated_headers = 0;
-  std::vector<std::size_t> short_lines{};
   /// The record that ended the reading.
   std::optional<ScannedRecord> misfit{};
 };
@@ -38,6 +36,22 @@ struct Reading {
 /// The line under the header of a Markdown table.
 bool is_rule(std::string_view line) {
   return line.find("---") != line.npos && line.find_first_not_of("-|: ") == line.npos;
+}
+
+/// A label such as "Total", and nothing beside it but figures.
+bool is_footer(std::span<const std::string_view> cells) {
+  constexpr std::string_view kLabels[] = {"total", "totals",  "grand total", "subtotal",
+                                          "sum",   "average", "summe",       "gesamt"};
+  std::size_t labels = 0;
+  for (const std::string_view cell : cells) {
+    const std::string word = text::name_key(cell.substr(0, cell.find(':')));
+    if (std::ranges::count(kLabels, word) > 0) {
+      ++labels;
+    } else if (!word.empty() && word != "-" && word.find_first_of("0123456789") > 1) {
+      return false;
+    }
+  }
+  return labels == 1;
 }
 
 Reading try_reading(Layout& layout, Dialect dialect, const ReadOptions& options,
@@ -64,21 +78,24 @@ Reading try_reading(Layout& layout, Dialect dialect, const ReadOptions& options,
   const bool headers_may_repeat = !options.header && first.width > 1;
   for (std::size_t count = 1; !scanner.at_end() && !reading.misfit; ++count) {
     const ScannedRecord record = scanner.next();
-    if (count % kRowsBetweenTouches == 0) keep_in_touch(context, record.begin, layout.text.size());
+    report_reading(context, count, record.begin, layout.text.size());
     const bool is_whole = record.width == first.width;
-    if (record.fault == QuoteFault::kNone && !(options.empty_rows && is_whole) &&
-        splitter.is_blank(record.text)) {
+    // Quotes tell a row of empty values from a gap.
+    if (record.fault == QuoteFault::kNone && splitter.is_blank(record.text) &&
+        !(is_whole && (options.empty_rows || record.text.find('"') != std::string_view::npos))) {
       continue;
     }
     if (count == 1 && dialect.separator == '|' && is_rule(record.text)) continue;
     const bool is_short =
         options.short_rows && record.width < first.width && !record.text.starts_with("# ");
-    if (is_short) reading.short_lines.push_back(record.line);
+    if (record.width < first.width && is_footer(splitter.cells(record.text)) &&
+        text::trim(layout.text.c_str() + record.begin + record.text.size()).empty()) {
+      layout.has_footer = true;
+      break;
+    }
     if (record.fault != QuoteFault::kNone || !(is_whole || is_short)) {
       reading.misfit = record;
-    } else if (headers_may_repeat && record.text == first.text) {
-      ++reading.repeated_headers;
-    } else {
+    } else if (!headers_may_repeat || record.text != first.text) {
       add(record);
     }
   }
@@ -125,22 +142,29 @@ Reading read_tabs(Layout& layout, const ReadOptions& options, const Context& con
                   reading.first.line, reading.first.width, separator_name(separator), advice));
 }
 
-/// A spreadsheet's line of sums is as wide as a test, so only its label gives it away.
-void warn_of_total(const Layout& layout, const Context& context) {
-  if (layout.rows.empty()) return;
-  CellSplitter splitter(layout.dialect);
-  const auto cells = splitter.cells(layout.view(layout.rows.back()));
-  const auto label =
-      std::ranges::find_if(cells, [](auto cell) { return !text::trim(cell).empty(); });
-  if (label == cells.end()) return;
-  std::string word = text::name_key(*label);
-  if (word.ends_with(':')) word.pop_back();
-  constexpr std::string_view kLabels[] = {"total", "totals", "grand total",
-                                          "sum",   "summe",  "gesamt"};
-  if (std::ranges::count(kLabels, word) == 0) return;
-  context.note(
-      fmt::format("warning: {}:{}: the line {} is taken as a test; if it is none, remove it",
-                  layout.source, layout.rows.back().line, text::quote(*label)));
+/// A spreadsheet's line of sums is as wide as a test. A test with a value such as "sum" differs in
+/// that all its cells, or all but that one, come in other rows too.
+void drop_footer(Layout& layout, const Context& context) {
+  RowReader read(layout, layout.dialect);
+  while (layout.rows.size() > 2) {
+    const auto last = read(layout.rows.size() - 1);
+    if (!is_footer(last)) return;
+    const std::vector<std::string> cells(last.begin(), last.end());
+    std::vector<bool> is_new(cells.size(), true);
+    for (std::size_t row = 0; row + 1 < layout.rows.size(); ++row) {
+      const auto above = read(row);
+      for (std::size_t at = 0; at < cells.size(); ++at) {
+        if (above[at] != cells[at]) continue;
+        if (is_footer(above.subspan(at, 1))) return;
+        is_new[at] = is_new[at] && is_footer(above);
+      }
+    }
+    if (std::ranges::count(is_new, true) < 2) return;
+    context.note(
+        fmt::format("{}:{}: passed over a line of totals", layout.source, layout.rows.back().line));
+    layout.rows.pop_back();
+    layout.has_footer = true;
+  }
 }
 
 /// Whether any byte could be a space around a cell. Most large suites have none.
@@ -208,17 +232,11 @@ void read_delimited(Layout& layout, const ReadOptions& options, const Context& c
   if (first.width == 1 && !options.header && !options.separator && !options.format) {
     refuse_unsplit_columns(layout);
   }
-  if (!reading.short_lines.empty()) {
-    context.note(fmt::format(
-        "{}:{}: the missing cells at the end of {}, from this one on, are unset", layout.source,
-        reading.short_lines.front(), text::count_of(reading.short_lines.size(), "row")));
+  if (reading.preamble.has_title) {
+    context.note(
+        fmt::format("{}:{}: the table starts here, under a title", layout.source, first.line));
   }
-  for (const std::string& note : reading.preamble.notes) context.note(note);
-  warn_of_total(layout, context);
-  if (reading.repeated_headers > 0) {
-    context.note(fmt::format("{}: the header comes again on {}, not counted as tests",
-                             layout.source, text::count_of(reading.repeated_headers, "line")));
-  }
+  drop_footer(layout, context);
 }
 
 }  // namespace tway::suite

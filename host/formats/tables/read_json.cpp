@@ -188,15 +188,6 @@ class RowCollector {
 
 }  // namespace
 
-bool looks_like_json(std::string_view text) {
-  if (text.starts_with(text::kByteOrderMark)) text.remove_prefix(text::kByteOrderMark.size());
-  text = text::trim(text);
-  if (!text.starts_with('[') && !text.starts_with('{')) return false;
-  // A header can start with a bracket too, as in "[Browser],[OS]".
-  const std::string_view rest = text::trim(text.substr(1));
-  return rest.empty() || std::string_view("{}[]\"").find(rest.front()) != std::string_view::npos;
-}
-
 void read_json(Layout& layout) {
   RowCollector collector(layout);
   const char* begin = layout.text.data();

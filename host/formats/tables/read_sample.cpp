@@ -84,9 +84,8 @@ bool is_number_or_mark(std::string_view word) {
          std::ranges::count(kMarks, text::fold_case(word)) > 0;
 }
 
-/// Returns the highest variable and how many are set.
-std::pair<std::size_t, std::size_t> check_literals(const Layout& layout, Literals& literals,
-                                                   const ScannedRecord& row) {
+/// Returns the highest variable.
+std::size_t check_literals(const Layout& layout, Literals& literals, const ScannedRecord& row) {
   if (!literals.read(row.text) || literals.signed_variables.empty()) {
     layout.fail(row.line, "expected signed variables, such as 1 -2 3 0");
   }
@@ -94,7 +93,7 @@ std::pair<std::size_t, std::size_t> check_literals(const Layout& layout, Literal
   if (const auto twice = std::ranges::adjacent_find(variables); twice != variables.end()) {
     layout.fail(row.line, fmt::format("variable {} is set twice", *twice));
   }
-  return {variables.back(), variables.size()};
+  return variables.back();
 }
 
 }  // namespace
@@ -128,12 +127,9 @@ void read_sample(Layout& layout, const Context& context) {
   SampleScanner scanner(layout.text);
   Literals literals;
   std::size_t width = 0;
-  std::vector<std::size_t> set_counts;
   while (const auto row = scanner.next()) {
     if (layout.format == TableFormat::kLiterals) {
-      const auto [highest, set] = check_literals(layout, literals, *row);
-      width = std::max(width, highest);
-      set_counts.push_back(set);
+      width = std::max(width, check_literals(layout, literals, *row));
     } else {
       const std::string_view bits = text::trim(row->text);
       if (width == 0) width = bits.size();
@@ -144,18 +140,10 @@ void read_sample(Layout& layout, const Context& context) {
     }
     layout.check_width(width);
     layout.add_row(layout.make_record(row->begin, row->begin + row->text.size(), row->line));
-    if (layout.rows.size() % kRowsBetweenTouches == 0) {
-      keep_in_touch(context, row->begin, layout.text.size());
-    }
+    report_reading(context, layout.rows.size(), row->begin, layout.text.size());
   }
   if (layout.rows.empty()) throw InputError(fmt::format("{}: the file is empty", layout.source));
   layout.names.resize(width);
-  const auto is_partial = [&](std::size_t set) { return set < width; };
-  if (const auto first = std::ranges::find_if(set_counts, is_partial); first != set_counts.end()) {
-    context.note(fmt::format("{}:{}: variables that a row does not list are unset, in {} from here",
-                             layout.source, layout.rows[first - set_counts.begin()].line,
-                             text::count_of(std::ranges::count_if(set_counts, is_partial), "row")));
-  }
 }
 
 }  // namespace tway::suite

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "formats/tables/readers.hpp"
 #include "formats/tables/write_table.hpp"
@@ -78,11 +79,8 @@ bool is_line_of_labels(std::string_view corner, Texts labels) {
 
 /// Whether the names stand across the top after all.
 bool has_names_on_top(const Layout& lines, Texts expected_names) {
-  std::set<std::string> expected;
-  for (const std::string& name : expected_names) expected.insert(text::name_key(name));
-  const auto is_expected = [&](std::string_view cell) {
-    return expected.contains(text::name_key(cell));
-  };
+  const text::NameIndex expected(expected_names);
+  const auto is_expected = [&](std::string_view cell) { return expected.find(cell).has_value(); };
   RowReader read(lines, lines.dialect);
   std::ptrdiff_t down = 0;
   for (std::size_t row = 0; row < lines.rows.size(); ++row) down += is_expected(read(row)[0]);
@@ -150,7 +148,7 @@ void read_transposed(Layout& layout, const ReadOptions& options, const Context& 
   layout.untransposed = lines;
 }
 
-void refuse_if_transposed(const Layout& layout, const Context& context) {
+void refuse_if_transposed(const Layout& layout) {
   constexpr std::size_t kRowsToTell = 100;
   Texts labels = Texts(layout.names).subspan(1);
   while (!labels.empty() && labels.back().empty()) labels = labels.first(labels.size() - 1);
@@ -183,16 +181,14 @@ void refuse_if_transposed(const Layout& layout, const Context& context) {
                              2 * with_repeats > side.size();
   const bool corner_says_so = heads_parameters(corner) &&
                               (top_stem || marks.size() <= 2 || corner.find('\\') != corner.npos);
-  const std::string advice = fmt::format(
-      "this table seems to have a parameter in each line, such as {}, and a "
-      "test in each column; if so give {}, and otherwise {}",
-      text::quote(side.front()), base::option("transpose"), base::option("header"));
-  if (corner_says_so || (!tests_down_the_side && (tests_on_top || values_on_top))) {
-    layout.fail(layout.header->line, advice);
-  }
-  // Only the corner speaks for tests down the side, and samplers head either with such a word.
-  if (tests_on_top && !side_stem && marks.size() <= 2) {
-    context.note(fmt::format("warning: {}: {}", layout.source, advice));
+  // Samplers head a table of marks with a word such as "Configuration", whichever way it runs.
+  const bool is_sample = tests_on_top && !side_stem && marks.size() <= 2;
+  if (corner_says_so || is_sample || (!tests_down_the_side && (tests_on_top || values_on_top))) {
+    layout.fail(
+        layout.header->line,
+        fmt::format("this table seems to have a parameter in each line, such as {}, and a "
+                    "test in each column; if so give {}, and otherwise {}",
+                    text::quote(side.front()), base::option("transpose"), base::option("header")));
   }
 }
 

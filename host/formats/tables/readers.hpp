@@ -12,15 +12,13 @@ void read_delimited(Layout& layout, const ReadOptions& options, const Context& c
 
 /// The same, for a file with a parameter in each line.
 void read_transposed(Layout& layout, const ReadOptions& options, const Context& context);
-/// Throws InputError if a table that was read as usual looks like such a file, and warns if it may
-/// be.
-void refuse_if_transposed(const Layout& layout, const Context& context);
+/// Throws InputError if a table that was read as usual looks like such a file.
+void refuse_if_transposed(const Layout& layout);
 
 /// kNist or kTorresJimenez, if the text starts as such a table does.
 std::optional<TableFormat> array_format(std::string_view text);
 void read_array(Layout& layout, const Context& context);
 
-bool looks_like_json(std::string_view text);
 void read_json(Layout& layout);
 
 /// kLiterals, kBits, or kCsv for numbers or marks between spaces, if the text starts as a sampler
@@ -28,11 +26,6 @@ void read_json(Layout& layout);
 std::optional<TableFormat> sample_format(std::string_view text, std::optional<bool> header);
 void read_sample(Layout& layout, const Context& context);
 
-bool looks_like_acts_xml(std::string_view text);
-void read_acts_test_set(Layout& layout, const Context& context);
-
-/// These throw InputError, with what the file looks like, if it is no table.
-void refuse_binary_sorts(std::string_view bytes, std::string_view source);
-void refuse_other_sorts(const Layout& layout);
+void read_acts_test_set(Layout& layout);
 
 }  // namespace tway::suite

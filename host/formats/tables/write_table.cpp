@@ -30,6 +30,12 @@ void append_cell(std::string& line, std::string_view cell, char separator, bool 
   line += '"';
 }
 
+std::string_view line_end_of(std::string_view text) {
+  const std::size_t end = text.find_first_of("\r\n");
+  if (end == std::string_view::npos) return "\n";
+  return text.substr(end, text.substr(end).starts_with("\r\n") ? 2 : 1);
+}
+
 std::string defuse_formula(std::string cell) {
   const std::string_view visible = text::trim(cell);
   if (visible.empty() || std::string_view("=+-@").find(visible.front()) == visible.npos)
@@ -111,6 +117,8 @@ void TableWriter::add_row(std::span<const TypedCell> cells) {
     add_job(cells);
   } else {
     const char separator = format_ == OutputFormat::kCsv ? ',' : '\t';
+    // A line of nothing but separators would be read as a gap.
+    if (std::ranges::all_of(cells, &std::string_view::empty, &TypedCell::text)) text_ += "\"\"";
     for (std::size_t at = 0; at < cells.size(); ++at) {
       if (at > 0) text_ += separator;
       suite::append_cell(text_, cells[at].text, separator,

@@ -11,6 +11,9 @@ namespace tway::suite {
 void append_cell(std::string& line, std::string_view cell, char separator = ',',
                  bool is_padded = false);
 
+/// As the text's first line ends.
+std::string_view line_end_of(std::string_view text);
+
 /// For text that the product composes: puts an apostrophe before what a spreadsheet would take for
 /// a formula. Plain numbers stay as they are.
 std::string defuse_formula(std::string cell);

@@ -16,10 +16,6 @@ struct Reordering {
   std::span<const AddedColumn> added;
 };
 
-inline std::string added_cell(const AddedColumn& column, std::size_t place) {
-  return column.cell ? column.cell(place) : column.cells[place];
-}
-
 /// The file again, with other rows in its rows' places. What lies around those places stays.
 std::string move_rows(const Reordering& reordering);
 /// The same for a transposed file, where columns move. Added columns become lines at its end.

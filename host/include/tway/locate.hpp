@@ -102,8 +102,6 @@ struct Diagnosis {
   std::size_t unexplained = 0;
   /// The rows of each configuration that both passed and failed.
   std::vector<std::vector<RowIndex>> flaky{};
-  /// Columns that may be effects. The last candidates explain the failures without them.
-  std::vector<Column> effects{};
 
   bool operator==(const Diagnosis&) const = default;
 };

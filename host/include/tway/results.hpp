@@ -74,8 +74,6 @@ struct NamedResults {
   std::vector<RowIndex> untried{};
   /// Numbers decided the outcomes.
   bool has_threshold = false;
-  /// Neither a model nor the caller named the parameters, so some may be effects.
-  bool may_hold_effects = false;
 };
 
 /// The rows of all tables, in order. If there are `tests`, the first table is a suite that takes
@@ -110,12 +108,6 @@ PastRuns read_past_runs(const std::string& path, const Table& table, const Suite
 /// The same from a results table.
 PastRuns read_past_runs(const Table& past, const Suite& suite, const PastRunsOptions& options = {},
                         const Context& context = {});
-
-/// A column such as a duration follows from the outcome, and would take the blame. Where a
-/// candidate may be such a column, a note says so, and what explains the failures without it is
-/// added to the diagnosis.
-Diagnosis look_past_effects(Diagnosis diagnosis, const NamedResults& named,
-                            const LocateOptions& options = {}, const Context& context = {});
 
 /// Such as `Alloc=pool, Libc=musl`. Unset cells are left out.
 std::string describe_cells(std::span<const Value> cells, const std::vector<Parameter>& parameters);

@@ -104,10 +104,6 @@ RunReport run_command(const Table& table, const Suite& suite, std::span<const Ro
 RunReport run_model(const Model& model, std::optional<int> strength, const RunRow& run_row,
                     RunOptions options = {}, const Context& context = {});
 
-/// A column with a name such as ID or Test, in which no cell is empty or repeats. However few the
-/// rows are, it is no parameter to mix with others.
-std::optional<Column> find_id_column(const Table& table);
-
 /// Each cause with a line of output and a rule that excludes it, what else failed, and the counts.
 std::string run_text(const RunReport& report, const RunOptions& options = {},
                      const Context& context = {});

@@ -19,7 +19,7 @@ std::vector<RowIndex> parse_order(std::string_view text, std::string_view source
 std::vector<RowIndex> read_order(const std::string& path, std::size_t rows);
 
 /// Reads a matrix of 0 and 1 with a column for each fault. Its rows are matched with the suite's
-/// by an ID column that both have, or else by position, with a note.
+/// by the columns that both have, or else by position.
 FaultMatrix read_faults(const Table& matrix, const Table& suite, const Context& context = {});
 
 struct DoneRows {
@@ -39,6 +39,7 @@ class RowMatcher {
   /// A line that matches no row, as for a deleted test, gets a note instead of an error.
   bool skip_unknown = false;
 
+  /// A line whose outcome is such as "skipped" or "not run" is not done.
   DoneRows take_done(const Table& lines);
   std::vector<RowIndex> take_first(const Table& lines);
 

@@ -25,8 +25,18 @@ struct Layout;
 
 /// kCsv has any separator but the tab, and includes ACTS exports. kLiterals has lines such as
 /// "1 -2 3 0" and kBits such as "101", as samplers write them; their cells are 1 and 0. kActsXml is
-/// the test set in an ACTS system.
-enum class TableFormat { kCsv, kTsv, kJson, kNist, kTorresJimenez, kLiterals, kBits, kActsXml };
+/// the test set in an ACTS system, and kYaml a CI matrix that lists its jobs one by one.
+enum class TableFormat {
+  kCsv,
+  kTsv,
+  kJson,
+  kNist,
+  kTorresJimenez,
+  kLiterals,
+  kBits,
+  kActsXml,
+  kYaml
+};
 
 /// What a file is, where that cannot be told from its text.
 struct ReadOptions {
@@ -41,19 +51,21 @@ struct ReadOptions {
   /// Each line is a parameter, with its name first unless `header` is false, and each further
   /// column is a test. With `expected_names`, a file that has them across the top is read as usual.
   bool transpose = false;
-  /// A row may end early. The cells that it lacks come as "", and are always unset.
+  /// The file lists partial rows. One may end early, and the cells that it lacks come as "" and
+  /// are always unset.
   bool short_rows = false;
-  /// A line of nothing but empty cells is a test, rather than a gap.
+  /// A line of nothing but separators is a test, rather than a gap.
   bool empty_rows = false;
+  /// The job whose matrix is meant, in a workflow that has several.
+  std::string job{};
 };
 
 /// Adds what a model says about its suites: the names to expect, and whether a test can be empty.
 void use_model(ReadOptions& options, const Model& model);
 
-enum class FileSort { kTable, kModel, kOther };
-
-/// What a UTF-8 text looks like. An ACTS system is a model, though it may hold a test set.
-FileSort sort_of_file(std::string_view text);
+/// Whether a file is read as a model rather than as a table. A pipe cannot be looked into, and
+/// counts as a table. A name that no file has counts as a model, since it may be a shape.
+bool is_model_file(const std::string& path, const ReadOptions& options = {});
 
 /// A file of rows. It keeps the file's text, so that rows can be moved without changing them.
 /// Copies share that text.
@@ -99,8 +111,9 @@ Table parse_table(std::string bytes, std::string source, const ReadOptions& opti
 Table make_table(std::span<const std::string> names, std::span<const std::vector<std::string>> rows,
                  std::string source = "table");
 
-/// Which columns are parameters. With neither `columns` nor `model_names`, all are but those in
-/// `ignore` and `set_aside`, annotations, the outcome column and identifiers.
+/// Which columns are parameters, and how their cells are read. With neither `columns` nor
+/// `model_names`, all are but those in `ignore` and `set_aside`, annotations, and those whose name
+/// and cells both show an identifier, a measurement, a log or the outcome.
 struct ColumnChoice {
   /// Names or positions from 1.
   std::vector<std::string> columns{};
@@ -110,10 +123,15 @@ struct ColumnChoice {
   std::vector<std::string> model_names{};
   /// Columns with another use, such as costs.
   std::vector<Column> set_aside{};
-  /// The cells that cover nothing.
-  std::vector<std::string> unset{"*", ""};
+  /// The cells that cover nothing. An empty cell is a value, unless a model lacks it.
+  std::vector<std::string> unset{"*"};
   /// The exceptions: pairs of a parameter's name and a cell, each as `text::name_key` gives it.
   std::set<std::pair<std::string, std::string>> never_unset{};
+  /// Without a model: whether Edge and edge are two values.
+  bool case_sensitive = false;
+  /// A column that may or may not be a parameter is kept as one. Otherwise it is an InputError,
+  /// since a figure or a cause would depend on the guess.
+  bool keep_doubtful = false;
 };
 
 /// Sets `model_names`, and keeps each value that the model lists from being one of `unset`.
@@ -122,6 +140,9 @@ void use_model(ColumnChoice& choice, const Model& model);
 /// The parameter columns, from left to right. Notes say which others were set aside, and why.
 std::vector<Column> parameter_columns(const Table& table, const ColumnChoice& choice = {},
                                       const Context& context = {});
+
+/// A column with a name such as ID or Test, and with a cell of its own in every row.
+std::optional<Column> find_id_column(const Table& table);
 
 /// Encodes the given columns. Values are numbered in order of first appearance; a column with no
 /// set cell has no values. The suite has a row for each row of the table.
@@ -140,11 +161,10 @@ enum class OutputFormat { kSame, kCsv, kTsv, kJson, kIndex, kMatrix };
 inline constexpr std::string_view kAnnotationPrefix = "tway_";
 bool is_annotation(std::string_view name);
 
-/// A column to add on the right, with a cell for each row that is written.
+/// A column to add on the right.
 struct AddedColumn {
   std::string name;
-  std::vector<std::string> cells;
-  /// If set, it gives the cell at each place of the order instead, so that none has to be kept.
+  /// The cell at each place of the order. It is made as it is written, so that none is kept.
   std::function<std::string(std::size_t place)> cell{};
 };
 

@@ -30,7 +30,6 @@ void check_diagnosis(const Diagnosis& diagnosis, const NamedResults& named) {
   for (const auto& runs : diagnosis.flaky) {
     require(!runs.empty() && std::ranges::max(runs) < rows.size());
   }
-  for (const Column column : diagnosis.effects) require(column < rows.width());
 }
 
 }  // namespace tway::locating

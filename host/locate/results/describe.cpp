@@ -106,17 +106,6 @@ std::string reason_for_no_candidate(const Diagnosis& diagnosis, const LocateOpti
       size, remedy);
 }
 
-std::string remark_on_effects(const Diagnosis& diagnosis, const NamedResults& named) {
-  if (diagnosis.effects.empty()) return "";
-  std::vector<std::string> names;
-  names.reserve(diagnosis.effects.size());
-  for (const Column column : diagnosis.effects) names.push_back(named.parameters[column].name);
-  return fmt::format(
-      "Ambiguous: {} may only follow from the outcome. The causes that leave {} out "
-      "explain the failures too.\n",
-      text::quote_list(names), names.size() == 1 ? "it" : "them");
-}
-
 }  // namespace
 
 std::string locating::readable(const std::string& name) {
@@ -179,7 +168,7 @@ std::string diagnosis_text(const Diagnosis& diagnosis, const NamedResults& named
   } else if (options.score == Score::kExplain) {
     out = causes_text(diagnosis, named.parameters, options.model,
                       locating::cause_details(diagnosis, named)) +
-          remarks_on_causes(diagnosis, named, options) + remark_on_effects(diagnosis, named);
+          remarks_on_causes(diagnosis, named, options);
     if (out.ends_with("\n\n")) out.pop_back();
   } else {
     out = closed_sets_text(diagnosis, named);

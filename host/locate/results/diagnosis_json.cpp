@@ -90,9 +90,6 @@ Json locating::diagnosis_object(const Diagnosis& diagnosis, const NamedResults& 
                  {"unexplained", diagnosis.unexplained},
                  {"flaky", std::move(flaky)},
                  {"leads", candidates_json(diagnosis.leads, named)}};
-  for (const Column column : diagnosis.effects) {
-    object["effects"].push_back(named.parameters[column].name);
-  }
   return object;
 }
 

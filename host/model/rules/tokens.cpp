@@ -80,9 +80,6 @@ struct Section : seq<one<'['>, star<Blank>, Name, opt<one<'s', 'S'>>, star<Blank
                      star<Blank>, sor<eolf, two<'-'>>> {};
 struct Gaps : star<sor<Space, SlashComment>> {};
 
-struct LooksLikeXml : seq<star<Space>, one<'<'>,
-                          sor<one<'?', '!'>, Keyword<TAO_PEGTL_STRING("System")>,
-                              seq<identifier_first, until<sor<string<'<', '/'>, string<'/', '>'>>>>>> {};
 struct LooksLikeUvl : HasLine<TAO_PEGTL_STRING("features"), star<Blank>,
                               sor<eolf, seq<one<'/'>, one<'/', '*'>>>> {};
 struct LooksLikeActs : HasLine<Section<TAO_PEGTL_ISTRING("Parameter")>> {};
@@ -236,7 +233,6 @@ std::string Tokens::content(const Token& token) const {
 }
 
 std::optional<ModelFormat> format_by_keywords(std::string_view text) {
-  if (matches<LooksLikeXml>(text)) return ModelFormat::kActsXml;
   if (matches<LooksLikeShape>(text)) return ModelFormat::kShape;
   if (matches<LooksLikeCtwedge>(text)) return ModelFormat::kCtwedge;
   if (matches<LooksLikeActs>(text)) return ModelFormat::kActs;

@@ -65,7 +65,7 @@ class Tokens {
   std::size_t next_ = 0;
 };
 
-/// The formats that a keyword or a mark gives away. Any XML is kActsXml.
+/// The formats that a keyword or a mark gives away.
 std::optional<ModelFormat> format_by_keywords(std::string_view text);
 
 /// Whether a line of a PICT model starts its constraints.

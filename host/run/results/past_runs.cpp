@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "run/results/match_tests.hpp"
 #include "run/results/outcome_column.hpp"
@@ -38,23 +38,21 @@ PastRuns runs_of_table(const Table& past, const Suite& suite, const PastRunsOpti
 PastRuns runs_by_properties(std::span<const TestCase> tests, const Suite& suite) {
   PastRuns runs{{.parameters = suite.parameters, .rows = {suite.rows.value_counts}}};
   const std::size_t width = suite.parameters.size();
-  std::map<std::string, Column> columns;
-  std::vector<std::map<std::string, Value>> codes(width);
+  text::NameIndex columns(false);
+  std::vector<text::NameIndex> codes;
+  codes.reserve(width);
   for (Column column = 0; column < width; ++column) {
-    columns.emplace(text::name_key(suite.parameters[column].name), column);
-    for (const std::string& value : suite.parameters[column].values) {
-      codes[column].emplace(value, codes[column].size());
-    }
+    columns.add(suite.parameters[column].name, column);
+    codes.emplace_back(suite.parameters[column].values);
   }
   for (const TestCase& test : tests) {
     std::vector<Value> row(width, kUnset);
     std::vector<bool> is_stated(width);
     for (const auto& [name, value] : test.properties) {
-      const auto column = columns.find(text::name_key(name));
-      if (column == columns.end()) continue;
-      is_stated[column->second] = true;
-      const auto code = codes[column->second].find(value);
-      if (code != codes[column->second].end()) row[column->second] = code->second;
+      const auto column = columns.find(name);
+      if (!column) continue;
+      is_stated[*column] = true;
+      row[*column] = codes[*column].find_cell(value).value_or(kUnset);
     }
     if (std::ranges::count(is_stated, false) > 0) continue;
     runs.suite.rows.push_back(row);

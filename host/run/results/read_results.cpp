@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
-#include <map>
 #include <utility>
 
 #include "base/files.hpp"
@@ -15,16 +13,14 @@
 #include "run/results/match_tests.hpp"
 #include "run/results/outcome_column.hpp"
 #include "run/results/saved_runs.hpp"
+#include "suite/merge_values.hpp"
 #include "suite/outcomes.hpp"
 #include "tway/errors.hpp"
-#include "tway/limits.hpp"
 #include "tway/machine.hpp"
 #include "tway/results.hpp"
 
 namespace tway {
 namespace {
-
-constexpr std::size_t kRowsToTellIdentifiers = 10;
 
 std::vector<Column> columns_like_first(const Table& table, const NamedResults& named) {
   std::vector<Column> columns;
@@ -42,37 +38,7 @@ std::vector<Column> columns_like_first(const Table& table, const NamedResults& n
   return columns;
 }
 
-/// Adds the values that are new, and returns the merged code of each.
-std::vector<Value> merge_values(Parameter& merged, const Parameter& added,
-                                const std::string& source, const Context& context) {
-  std::map<std::string, Value> codes;
-  std::map<std::string, Value> loose_codes;
-  for (std::size_t code = 0; code < merged.values.size(); ++code) {
-    codes.emplace(merged.values[code], code);
-    loose_codes.emplace(text::name_key(merged.values[code]), code);
-  }
-  std::vector<Value> translation;
-  translation.reserve(added.values.size());
-  for (const std::string& value : added.values) {
-    const auto [entry, is_new] = codes.emplace(value, merged.values.size());
-    translation.push_back(entry->second);
-    if (!is_new) continue;
-    if (merged.values.size() == kMaxValues) {
-      throw ResourceError(fmt::format("{}: {} has over {} values; leave it out with {}", source,
-                                      text::quote(merged.name), kMaxValues,
-                                      base::option("ignore")));
-    }
-    if (const auto like = loose_codes.find(text::name_key(value)); like != loose_codes.end()) {
-      context.note(fmt::format("{}: {} in {} counts as another value than {} in the files before",
-                               source, text::quote(value), text::quote(merged.name),
-                               text::quote(merged.values[like->second])));
-    }
-    merged.values.push_back(value);
-  }
-  return translation;
-}
-
-void append_suite(NamedResults& named, Suite suite, const Context& context) {
+void append_suite(NamedResults& named, Suite suite) {
   Rows& rows = named.results.rows;
   if (named.parameters.empty()) {
     named.parameters = std::move(suite.parameters);
@@ -81,7 +47,7 @@ void append_suite(NamedResults& named, Suite suite, const Context& context) {
   }
   for (Column column = 0; column < rows.width(); ++column) {
     Parameter& merged = named.parameters[column];
-    const auto translation = merge_values(merged, suite.parameters[column], suite.source, context);
+    const auto translation = suite::merge_values(merged, suite.parameters[column].values);
     rows.value_counts[column] = merged.values.size();
     for (std::size_t row = 0; row < suite.rows.size(); ++row) {
       Value& cell = suite.rows[row][column];
@@ -89,35 +55,6 @@ void append_suite(NamedResults& named, Suite suite, const Context& context) {
     }
   }
   rows.push_back(suite.rows.cells);
-}
-
-/// Drops the columns that repeat no value and that `is_doubtful` picks by name. The first table
-/// alone may have been too short to tell them from parameters.
-void drop_identifiers(NamedResults& named,
-                      const std::function<bool(const std::string&)>& is_doubtful,
-                      const Context& context) {
-  const Rows& rows = named.results.rows;
-  std::vector<bool> stays(rows.width());
-  for (Column column = 0; column < rows.width(); ++column) {
-    stays[column] =
-        rows.value_counts[column] != rows.size() || !is_doubtful(named.parameters[column].name);
-  }
-  if (std::ranges::count(stays, true) == 0 || std::ranges::count(stays, false) == 0) return;
-  Suite kept;
-  for (Column column = 0; column < rows.width(); ++column) {
-    if (stays[column]) {
-      kept.parameters.push_back(named.parameters[column]);
-      kept.rows.value_counts.push_back(rows.value_counts[column]);
-    } else {
-      context.note(fmt::format("with all the files, {} is taken for an identifier",
-                               text::quote(named.parameters[column].name)));
-    }
-  }
-  for (std::size_t at = 0; at < rows.cells.size(); ++at) {
-    if (stays[at % rows.width()]) kept.rows.cells.push_back(rows.cells[at]);
-  }
-  named.parameters = std::move(kept.parameters);
-  named.results.rows = std::move(kept.rows);
 }
 
 /// Adds one table after another.
@@ -141,10 +78,7 @@ class ResultsReader {
     auto [column, outcomes, details, untried, has_threshold] =
         running::read_outcome_column(table, options_.outcome, is_first(), not_outcomes_);
     Suite suite = encode(table, column, "the outcome");
-    if (is_first()) {
-      named_.untried = std::move(untried);
-      named_.may_hold_effects = guesses_columns() && !running::saved_outcome_column(table);
-    }
+    if (is_first()) named_.untried = std::move(untried);
     for (RowIndex row = 0; row < table.size(); ++row) {
       named_.origins.push_back({named_.sources.size(), table.line(row), row});
     }
@@ -191,17 +125,9 @@ class ResultsReader {
     named_.sources.insert(named_.sources.end(), reports.begin(), reports.end());
   }
 
-  NamedResults finish(std::size_t tables) {
-    if (tables > 1 && guesses_columns() && named_.origins.size() >= kRowsToTellIdentifiers) {
-      drop_identifiers(named_, [](const auto&) { return true; }, context_);
-    }
-    return std::move(named_);
-  }
+  NamedResults finish() { return std::move(named_); }
 
  private:
-  [[nodiscard]] bool guesses_columns() const {
-    return options_.model == nullptr && options_.columns.columns.empty();
-  }
   [[nodiscard]] bool is_first() const { return named_.sources.empty(); }
 
   /// The parameter columns, of which `other` is none: it has that `use`.
@@ -214,10 +140,6 @@ class ResultsReader {
     // Without it, a table with no header is as wide as the model, and takes its names.
     if (other && options_.model != nullptr && table.find_column(table.names()[*other]) == other) {
       choice.ignore.push_back(table.names()[*other]);
-    }
-    if (!is_first() && guesses_columns()) {
-      drop_identifiers(
-          named_, [&](const auto& name) { return !table.find_column(name); }, context_);
     }
     const std::vector<Column> columns = is_first() || options_.model != nullptr
                                             ? parameter_columns(table, choice, context_)
@@ -234,7 +156,7 @@ class ResultsReader {
     if (options_.model != nullptr) {
       append_bound(suite, outcomes);
     } else {
-      append_suite(named_, std::move(suite), context_);
+      append_suite(named_, std::move(suite));
     }
     std::ranges::copy(outcomes, std::back_inserter(named_.results.outcomes));
     if (is_first()) named_.real_tests = outcomes.size();
@@ -314,7 +236,7 @@ NamedResults read_results(std::span<const Table> tables, std::span<const TestCas
   ResultsReader reader(options, context);
   if (!tests.empty()) reader.add_suite_with(tables.front(), tests);
   for (const Table& table : tables.subspan(tests.empty() ? 0 : 1)) reader.add_table(table);
-  return reader.finish(tables.size());
+  return reader.finish();
 }
 
 }  // namespace tway

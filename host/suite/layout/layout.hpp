@@ -55,6 +55,10 @@ struct Layout {
   std::multimap<std::string, Column> columns_by_key{};
   std::vector<Record> rows{};
   std::optional<int> strength{};
+  /// The cells that a row lacks are unset, even in JSON.
+  bool lists_partial_rows = false;
+  /// A line of sums or the like follows the rows, and fits only all of them.
+  bool has_footer = false;
 
   /// NIST and Torres-Jimenez tables: the number that counts the rows, and each column's unset cell.
   Record row_count{};
@@ -81,8 +85,12 @@ struct Layout {
   [[nodiscard]] bool is_delimited() const {
     return format == TableFormat::kCsv || format == TableFormat::kTsv;
   }
+  /// The jobs of a workflow are kept as JSON.
+  [[nodiscard]] bool is_json() const {
+    return format == TableFormat::kJson || format == TableFormat::kYaml;
+  }
   [[nodiscard]] bool has_stored_cells() const {
-    return format == TableFormat::kJson || format == TableFormat::kActsXml;
+    return is_json() || format == TableFormat::kActsXml;
   }
   [[nodiscard]] bool has_names() const { return header || has_stored_cells(); }
 

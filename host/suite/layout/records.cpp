@@ -7,7 +7,6 @@
 
 #include "base/contract.hpp"
 #include "base/text.hpp"
-#include "tway/errors.hpp"
 
 namespace tway::suite {
 namespace {
@@ -49,6 +48,12 @@ std::size_t count_words(std::string_view line) {
   std::size_t words = !line.empty() && !is_gap(line.front());
   for (std::size_t at = 1; at < line.size(); ++at) words += is_gap(line[at - 1]) > is_gap(line[at]);
   return words;
+}
+
+std::string_view unpadded(std::string_view cell) {
+  const auto may_be_space = [](char byte) { return static_cast<signed char>(byte) <= ' '; };
+  const bool may_be_padded = !cell.empty() && (may_be_space(cell[0]) || may_be_space(cell.back()));
+  return may_be_padded ? text::trim(cell) : cell;
 }
 
 }  // namespace
@@ -152,14 +157,6 @@ std::string_view CellSplitter::unescape(std::string_view inside) {
     if (inside[at] == '"') ++at;
   }
   return std::string_view(unescaped_).substr(begin);
-}
-
-std::string_view CellSplitter::unpadded(std::string_view cell) {
-  const auto may_be_space = [](char byte) { return static_cast<signed char>(byte) <= ' '; };
-  if (cell.empty() || !(may_be_space(cell.front()) || may_be_space(cell.back()))) return cell;
-  const std::string_view inside = text::trim(cell);
-  if (!inside.empty() && inside.size() < cell.size()) has_trimmed_ = true;
-  return inside;
 }
 
 std::size_t CellSplitter::split_quoted(std::string_view record, bool unquote) {
@@ -272,11 +269,6 @@ std::span<const std::string_view> RowReader::operator()(std::size_t row) {
     if (cells[column].front() == symbol.front() && cells[column] == symbol) cells[column] = "*";
   }
   return cells;
-}
-
-void keep_in_touch(const Context& context, std::size_t done, std::size_t total) {
-  if (context.stop.stop_requested()) throw Interrupted();
-  context.progress({"reading", done, total});
 }
 
 }  // namespace tway::suite

@@ -56,11 +56,8 @@ class CellSplitter {
   std::span<std::string_view> raw_cells(std::string_view record) { return split(record, false); }
   /// Whether every cell is empty, or only spaces.
   bool is_blank(std::string_view record);
-  /// Whether a cell that is not blank has lost spaces so far.
-  [[nodiscard]] bool has_trimmed() const { return has_trimmed_; }
 
  private:
-  std::string_view unpadded(std::string_view cell);
   std::span<std::string_view> split(std::string_view record, bool unquote);
   std::size_t split_plain(std::string_view record);
   std::size_t split_at_spaces(std::string_view record);
@@ -71,7 +68,6 @@ class CellSplitter {
   std::vector<std::string_view> cells_;
   std::vector<std::uint32_t> ends_;
   std::string unescaped_;
-  bool has_trimmed_ = false;
 };
 
 /// Reads such as "1 -2 3 0", "v 1 -2 3 0", "1,-2,3" or "7, 1 -2 3", where 7 counts the rows.
@@ -94,7 +90,6 @@ class RowReader {
   RowReader(const Layout& layout, Dialect dialect) : layout_(layout), splitter_(dialect) {}
 
   std::span<const std::string_view> operator()(std::size_t row);
-  [[nodiscard]] bool has_trimmed() const { return splitter_.has_trimmed(); }
 
  private:
   /// For the formats whose cells do not stand between separators.
@@ -106,8 +101,12 @@ class RowReader {
   std::vector<std::string_view> cells_;
 };
 
-/// Lets a long pass over the rows show progress and be stopped.
-void keep_in_touch(const Context& context, std::size_t done, std::size_t total);
-inline constexpr std::size_t kRowsBetweenTouches = 16'384;
+/// Lets a long pass show progress and be stopped, once in many `rows`.
+inline void report_reading(const Context& context, std::size_t rows, std::size_t done,
+                           std::size_t total) {
+  if (rows % 16'384 != 0) return;
+  if (context.stop.stop_requested()) throw Interrupted();
+  context.progress({"reading", done, total});
+}
 
 }  // namespace tway::suite

@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <map>
 
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "suite/columns.hpp"
-#include "suite/layout/dictionary.hpp"
 #include "suite/layout/records.hpp"
 #include "suite/side_files/amounts.hpp"
+#include "suite/side_files/row_keys.hpp"
 #include "tway/errors.hpp"
 #include "tway/side_files.hpp"
 
@@ -17,7 +18,8 @@ namespace {
 std::optional<bool> parse_flag(std::string_view cell) {
   if (cell == "0" || cell == "1") return cell == "1";
   const std::string word = text::name_key(cell);
-  if (word == "true" || word == "false") return word == "true";
+  if (word == "true" || word == "yes" || word == "x") return true;
+  if (word == "false" || word == "no") return false;
   const suite::Readings number = suite::read_amount(cell);
   for (const auto& reading : {number.first, number.second}) {
     if (!number.is_duration && (reading == 0U || reading == suite::kAmountScale))
@@ -26,57 +28,43 @@ std::optional<bool> parse_flag(std::string_view cell) {
   return std::nullopt;
 }
 
-/// The suite's column of the same name. Two unnamed first columns are the same pandas index.
-std::optional<Column> counterpart(const Table& matrix, Column column, const Table& suite) {
-  const std::string& name = matrix.names()[column];
-  if (column == 0 && name.empty() && suite.names().front().empty()) return 0;
-  if (!matrix.layout().has_names() || !suite.layout().has_names()) return std::nullopt;
-  return suite.find_column(name);
-}
-
-/// For each row of the suite, its row in the matrix.
-std::vector<std::size_t> match_by_id(const Table& matrix, Column matrix_id, const Table& suite,
-                                     Column suite_id, const Context& context) {
-  suite::Dictionary ids;
-  suite::RowReader read_matrix(matrix);
-  for (std::size_t row = 0; row < matrix.size(); ++row) {
-    const std::string_view id = text::trim(read_matrix(row)[matrix_id]);
-    if (const std::size_t earlier = ids.add(id); earlier != row) {
-      matrix.layout().fail(matrix.line(row), fmt::format("the ID {} is also on line {}",
-                                                         text::quote(id), matrix.line(earlier)));
-    }
-  }
-  std::vector<std::size_t> rows(suite.size());
-  suite::RowReader read_suite(suite);
-  for (std::size_t row = 0; row < suite.size(); ++row) {
-    const std::string_view id = text::trim(read_suite(row)[suite_id]);
-    const auto found = ids.find(id);
-    if (!found) {
-      suite.layout().fail(suite.line(row), fmt::format("{} has no row with the ID {}",
-                                                       matrix.source(), text::quote(id)));
-    }
-    rows[row] = *found;
-  }
-  if (matrix.size() > suite.size()) {
-    context.note(fmt::format("{}: passed over {} that the suite lacks", matrix.source(),
-                             text::count_of(matrix.size() - suite.size(), "row")));
-  }
-  return rows;
-}
-
-std::vector<std::size_t> match_by_position(const Table& matrix, const Table& suite,
-                                           const Context& context) {
-  if (matrix.size() != suite.size()) {
+/// For each row of the suite, its row in the matrix. Rows that the keys do not tell apart keep
+/// their order, so that with no key they are matched by position.
+std::vector<std::size_t> match_rows(const Table& matrix, const Table& table,
+                                    const suite::KeyColumns& columns) {
+  if (columns.in_lines.empty() && matrix.size() != table.size()) {
     throw InputError(fmt::format(
-        "{}: it has {} under its header, but {} has {}; with no ID column in both, they must agree",
-        matrix.source(), text::count_of(matrix.size(), "row"), suite.source(),
-        text::with_commas(suite.size())));
+        "{}: it has {} under its header, but {} has {}; with no column in common, they must agree",
+        matrix.source(), text::count_of(matrix.size(), "row"), table.source(),
+        text::with_commas(table.size())));
   }
-  context.note(fmt::format("{}: matched with the suite by position, since they share no ID column",
-                           matrix.source()));
-  std::vector<std::size_t> rows(suite.size());
-  std::iota(rows.begin(), rows.end(), std::size_t{0});
-  return rows;
+  suite::RowReader read_matrix(matrix), read_table(table);
+  for (const bool loosely : {false, true}) {
+    std::multimap<std::string, std::size_t> unused;
+    for (std::size_t row = 0; row < matrix.size(); ++row) {
+      unused.emplace(suite::row_key(read_matrix(row), columns.in_lines, loosely), row);
+    }
+    const auto key_of = [&](std::size_t row) {
+      return suite::row_key(read_table(row), columns.in_suite, loosely);
+    };
+    std::vector<std::size_t> rows;
+    while (rows.size() < table.size()) {
+      const std::string key = key_of(rows.size());
+      const auto found = unused.lower_bound(key);
+      if (found == unused.end() || found->first != key) break;
+      rows.push_back(unused.extract(found).mapped());
+    }
+    if (rows.size() < table.size() && !loosely) continue;
+    for (std::size_t row = 0; row < table.size(); ++row) {
+      if (row < rows.size() && !unused.contains(key_of(row))) continue;
+      table.layout().fail(table.line(row),
+                          fmt::format("{} has too {} rows with {}", matrix.source(),
+                                      row < rows.size() ? "many" : "few",
+                                      suite::describe_key(table, row, columns.in_suite)));
+    }
+    return rows;
+  }
+  return {};
 }
 
 /// A first column that labels the rows, under a name that the suite does not use. A column that is
@@ -88,43 +76,49 @@ bool starts_with_labels(const Table& matrix) {
   return matrix.names().front().empty() || 2 * static_cast<std::size_t>(flags) <= matrix.size();
 }
 
+/// The suite's column whose cells are all among those labels, if there is one.
+suite::KeyColumns columns_of_labels(const Table& matrix, const Table& table) {
+  const text::NameIndex labels(matrix.column(0));
+  const std::vector<Column> found = suite::columns_where(
+      table, suite::all_columns(table),
+      [&](Column, std::string_view cell, bool is_new) { return is_new && labels.find_cell(cell); });
+  return found.empty() ? suite::KeyColumns{} : suite::KeyColumns{{0}, {found.front()}};
+}
+
 }  // namespace
 
 FaultMatrix read_faults(const Table& matrix, const Table& suite, const Context& context) {
   if (matrix.size() == 0) throw InputError(fmt::format("{}: there are no rows", matrix.source()));
   if (suite.width() == 0) throw InputError(fmt::format("{}: there are no columns", suite.source()));
-  const std::vector<Column> identifiers =
-      suite::identifier_columns(suite, suite::all_columns(suite));
-  std::optional<std::pair<Column, Column>> id;
-  std::vector<Column> faults, passed_over;
-  const std::vector<Column> empty = suite::columns_where(
+  const bool has_names = matrix.layout().has_names() && suite.layout().has_names();
+  const bool has_labels = starts_with_labels(matrix);
+  const std::vector<Column> padding = suite::columns_where(
       matrix, suite::all_columns(matrix), [&](Column column, std::string_view cell, bool) {
-        return matrix.names()[column].empty() && text::trim(cell).empty();
+        return matrix.names()[column].empty() && cell.empty();
       });
-  for (Column column = 0; column < matrix.width(); ++column) {
-    if (std::ranges::binary_search(empty, column)) continue;
-    const auto shared = counterpart(matrix, column, suite);
-    if (shared && !id && std::ranges::binary_search(identifiers, *shared)) {
-      id = {column, *shared};
-    } else {
-      (shared || (column == 0 && starts_with_labels(matrix)) ? passed_over : faults)
-          .push_back(column);
-    }
-  }
+  std::vector<Column> faults = suite::all_columns(matrix);
+  std::erase_if(faults, [&](Column column) {
+    return std::ranges::binary_search(padding, column) || (column == 0 && has_labels) ||
+           (has_names && suite::shared_column(matrix, column, suite));
+  });
   if (faults.empty()) throw InputError(fmt::format("{}: no column is a fault", matrix.source()));
-  if (!passed_over.empty()) {
-    context.note(fmt::format("{}: not taken as faults, since they describe the tests: {}",
-                             matrix.source(), suite::quote_columns(matrix, passed_over)));
-  }
+  suite::KeyColumns keys = has_names ? suite::steady_columns(matrix, suite) : suite::KeyColumns{};
+  if (keys.in_lines.empty() && has_labels) keys = columns_of_labels(matrix, suite);
+  // A sheet may mark what detects a fault, and leave the rest blank.
+  const auto is_no_zero = [](Column, std::string_view cell, bool is_new) {
+    return !is_new || parse_flag(cell).value_or(true);
+  };
+  const bool blank_is_zero = suite::columns_where(matrix, faults, is_no_zero) == faults;
 
   FaultMatrix result;
   for (const Column column : faults) result.names.push_back(column_name(matrix.layout(), column));
   suite::RowReader read(matrix);
-  for (const std::size_t row : id ? match_by_id(matrix, id->first, suite, id->second, context)
-                                  : match_by_position(matrix, suite, context)) {
+  for (const std::size_t row : match_rows(matrix, suite, keys)) {
+    suite::report_reading(context, row + 1, row, matrix.size());
     const auto cells = read(row);
     for (const Column column : faults) {
-      const auto detects = parse_flag(cells[column]);
+      const auto detects =
+          blank_is_zero && cells[column].empty() ? false : parse_flag(cells[column]);
       if (!detects) {
         matrix.layout().fail(matrix.line(row),
                              fmt::format("the fault {} has {}, where 0 or 1 is expected",

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "base/files.hpp"
 #include "base/messages.hpp"
@@ -9,7 +8,9 @@
 #include "suite/columns.hpp"
 #include "suite/layout/dictionary.hpp"
 #include "suite/layout/records.hpp"
+#include "suite/merge_values.hpp"
 #include "suite/outcomes.hpp"
+#include "suite/side_files/row_keys.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
 #include "tway/side_files.hpp"
@@ -17,69 +18,43 @@
 namespace tway {
 namespace {
 
-/// The columns by which lines are compared with rows, in the one table and in the other.
-struct KeyColumns {
-  std::vector<Column> in_lines{};
-  std::vector<Column> in_suite{};
-};
-
-KeyColumns choose_key_columns(const Table& lines, const Table& table,
-                              std::span<const Column> parameters, const ColumnChoice& choice,
-                              const Context& context) {
-  // Costs, outcomes and annotations change from one run to the next.
-  const std::vector<Column> outcomes = suite::outcome_columns(lines);
-  std::vector<bool> is_parameter(table.width());
-  for (const Column column : parameters) is_parameter[column] = true;
-  KeyColumns steady, changing;
-  std::vector<Column> unknown;
-  for (Column column = 0; column < lines.width(); ++column) {
-    const std::string& name = lines.names()[column];
-    const bool same_index = column == 0 && name.empty() && table.names().front().empty();
-    const std::optional<Column> shared = same_index ? 0 : table.find_column(name);
-    const bool is_outcome = std::ranges::binary_search(outcomes, column);
-    if (!shared) {
-      if (!name.empty() && !is_outcome && !is_annotation(name)) unknown.push_back(column);
-      continue;
-    }
-    const bool changes =
-        !is_parameter[*shared] &&
-        (is_outcome || is_annotation(name) || std::ranges::count(choice.set_aside, *shared) > 0);
-    (changes ? changing : steady).in_lines.push_back(column);
-    (changes ? changing : steady).in_suite.push_back(*shared);
-  }
-  if (steady.in_lines.empty() && changing.in_lines.empty() && lines.width() > 0) {
+/// A list of nothing but costs or remarks is matched by those.
+suite::KeyColumns choose_key_columns(const Table& lines, const Table& table,
+                                     std::span<const Column> parameters,
+                                     const ColumnChoice& choice) {
+  suite::KeyColumns keys = suite::steady_columns(lines, table, parameters, choice.set_aside);
+  if (keys.in_lines.empty()) keys = suite::steady_columns(lines, table, suite::all_columns(table));
+  if (keys.in_lines.empty() && lines.width() > 0) {
     throw InputError(fmt::format(
         "{}: its first line must name some columns of {}, such as an ID, but has {}{}",
         lines.source(), table.source(), suite::quote_columns(lines, suite::all_columns(lines)),
         text::did_you_mean(lines.names().front(), table.names())));
   }
-  if (!unknown.empty()) {
-    context.note(fmt::format("{}: passed over, as not in the suite: {}", lines.source(),
-                             suite::quote_columns(lines, unknown)));
-  }
-  return steady.in_lines.empty() ? changing : steady;
+  return keys;
 }
 
-std::string key_of(std::span<const std::string_view> cells, std::span<const Column> columns,
-                   std::span<const std::string> names, const ColumnChoice& choice, bool loosely) {
-  std::string key;
-  for (const Column column : columns) {
-    const std::string_view cell = cells[column];
-    const std::string spelling = suite::is_unset(cell, names[column], choice) ? ""
-                                 : loosely ? "=" + text::name_key(cell)
-                                           : "=" + std::string(cell);
-    key += std::to_string(spelling.size());
-    key += spelling.empty() ? ";" : spelling;
+/// For each line of a log, whether its outcome is such as "skipped", or is empty where others are
+/// not.
+std::vector<bool> lines_not_run(const Table& lines, std::span<const Column> keys) {
+  const std::vector<Column> of_verdicts = suite::outcome_columns(lines);
+  std::optional<Column> outcome;
+  const auto is_filled = [](const std::string& cell) {
+    return !cell.empty() && suite::parse_verdict(cell);
+  };
+  for (Column column = 0; column < lines.width(); ++column) {
+    if (std::ranges::count(keys, column) > 0) continue;
+    if (suite::names_an_outcome(lines.names()[column])
+            ? std::ranges::any_of(lines.column(column), is_filled)
+            : !outcome && std::ranges::binary_search(of_verdicts, column)) {
+      outcome = column;
+    }
   }
-  return key;
-}
-
-std::string describe(const Table& lines, std::size_t line, std::span<const Column> columns) {
-  const std::vector<std::string> all = lines.row(line);
-  std::vector<std::string> cells;
-  cells.reserve(columns.size());
-  for (const Column column : columns) cells.push_back(all[column]);
-  return fmt::format("{} in {}", text::quote_list(cells), suite::quote_columns(lines, columns));
+  std::vector<bool> not_run(lines.size());
+  suite::RowReader read(lines);
+  for (std::size_t line = 0; outcome && line < lines.size(); ++line) {
+    not_run[line] = suite::parse_verdict(read(line)[*outcome]) == Outcome::kNoVerdict;
+  }
+  return not_run;
 }
 
 }  // namespace
@@ -119,7 +94,7 @@ struct RowMatcher::Match {
     std::vector<RowIndex> rows{};
     std::size_t used = 0;
   };
-  KeyColumns columns{};
+  suite::KeyColumns columns{};
   std::vector<Group> groups{};
   std::vector<std::size_t> group_of_line{};
 
@@ -147,25 +122,23 @@ RowMatcher::Match RowMatcher::match(const Table& lines) const {
   if (table_.width() == 0) {
     throw InputError(fmt::format("{}: there are no columns", table_.source()));
   }
-  Match found{choose_key_columns(lines, table_, parameters_, choice_, context_)};
+  Match found{choose_key_columns(lines, table_, parameters_, choice_)};
   found.group_of_line.resize(lines.size());
   suite::RowReader read_lines(lines), read_rows(table_);
-  // Only a line that matches nothing exactly is tried again, whatever its case and spaces.
+  // Only a line that matches nothing exactly is tried again, in other spellings.
   for (const bool loosely : {false, true}) {
     suite::Dictionary keys;
     const std::size_t first_group = found.groups.size();
     for (std::size_t line = 0; line < lines.size(); ++line) {
       if (found.has_rows(line)) continue;
       found.group_of_line[line] =
-          first_group + keys.add(key_of(read_lines(line), found.columns.in_lines, lines.names(),
-                                        choice_, loosely));
+          first_group + keys.add(suite::row_key(read_lines(line), found.columns.in_lines, loosely));
     }
     found.groups.resize(first_group + keys.size());
     for (RowIndex row = 0; row < table_.size() && keys.size() > 0; ++row) {
-      if ((row + 1) % suite::kRowsBetweenTouches == 0)
-        suite::keep_in_touch(context_, row, table_.size());
-      if (const auto key = keys.find(
-              key_of(read_rows(row), found.columns.in_suite, table_.names(), choice_, loosely))) {
+      suite::report_reading(context_, row + 1, row, table_.size());
+      if (const auto key =
+              keys.find(suite::row_key(read_rows(row), found.columns.in_suite, loosely))) {
         found.groups[first_group + *key].rows.push_back(row);
       }
     }
@@ -192,31 +165,16 @@ std::optional<RowIndex> RowMatcher::take(Match& found, const Table& lines, std::
 Suite RowMatcher::whole_rows(const Table& lines, std::span<const std::size_t> strangers,
                              std::span<const Column> columns) const {
   Suite whole{.parameters = suite_.parameters, .source = lines.source()};
-  const Suite spelled =
-      make_suite(lines, columns, {.unset = choice_.unset, .never_unset = choice_.never_unset});
+  const Suite spelled = make_suite(lines, columns, choice_);
   whole.rows.cells.resize(strangers.size() * columns.size());
   for (std::size_t at = 0; at < columns.size(); ++at) {
-    // Cells take the suite's own spelling, where it has one that differs only in case or spaces.
-    std::vector<std::string>& values = whole.parameters[at].values;
-    std::map<std::string, Value> codes;
-    for (std::size_t value = 0; value < values.size(); ++value) codes[values[value]] = value;
-    for (std::size_t value = 0; value < values.size(); ++value) {
-      codes.try_emplace(text::name_key(values[value]), value);
-    }
+    const std::vector<Value> codes =
+        suite::merge_values(whole.parameters[at], spelled.parameters[at].values);
     for (std::size_t row = 0; row < strangers.size(); ++row) {
-      Value& code = whole.rows.cells[row * columns.size() + at] = spelled.rows[strangers[row]][at];
-      if (code == kUnset) continue;
-      const std::string& cell = spelled.parameters[at].values[code];
-      const auto [known, is_new] =
-          codes.try_emplace(codes.contains(cell) ? cell : text::name_key(cell), values.size());
-      if (is_new && values.size() == kMaxValues) {
-        throw ResourceError(fmt::format("{}: more than the limit of {} in a column", lines.source(),
-                                        text::count_of(kMaxValues, "value")));
-      }
-      if (is_new) values.push_back(cell);
-      code = known->second;
+      const Value cell = spelled.rows[strangers[row]][at];
+      whole.rows.cells[row * columns.size() + at] = cell == kUnset ? kUnset : codes[cell];
     }
-    whole.rows.value_counts.push_back(static_cast<std::uint32_t>(values.size()));
+    whole.rows.value_counts.push_back(whole.parameters[at].values.size());
   }
   for (const std::size_t line : strangers) whole.lines.push_back(lines.line(line));
   return whole;
@@ -224,7 +182,7 @@ Suite RowMatcher::whole_rows(const Table& lines, std::span<const std::size_t> st
 
 void RowMatcher::skip(const Table& lines, std::span<const std::size_t> strangers,
                       const Match& found, std::string_view advice) const {
-  const std::string cells = describe(lines, strangers[0], found.columns.in_lines);
+  const std::string cells = suite::describe_key(lines, strangers[0], found.columns.in_lines);
   if (!skip_unknown) {
     lines.layout().fail(lines.line(strangers[0]),
                         fmt::format("no row of {} has {}; {}{} passes over deleted tests",
@@ -239,16 +197,14 @@ DoneRows RowMatcher::take_done(const Table& lines) {
   Match found = match(lines);
   DoneRows done;
   std::vector<std::size_t> strangers;
+  const std::vector<bool> not_run = lines_not_run(lines, found.columns.in_lines);
   for (std::size_t line = 0; line < lines.size(); ++line) {
+    if (not_run[line]) continue;
     if (!found.has_rows(line)) {
       strangers.push_back(line);
     } else if (const auto row = take(found, lines, line)) {
       done.rows.push_back(*row);
     }
-  }
-  if (const std::size_t repeats = lines.size() - done.rows.size() - strangers.size()) {
-    context_.note(fmt::format("{}: {} for a test that an earlier line has named", lines.source(),
-                              text::count_of(repeats, "line")));
   }
   if (strangers.empty()) return done;
   std::vector<Column> columns;
@@ -279,7 +235,7 @@ std::vector<RowIndex> RowMatcher::take_first(const Table& lines) {
     } else {
       lines.layout().fail(lines.line(line),
                           fmt::format("the row with {} is done, or is listed above",
-                                      describe(lines, line, found.columns.in_lines)));
+                                      suite::describe_key(lines, line, found.columns.in_lines)));
     }
   }
   if (!strangers.empty()) skip(lines, strangers, found, "");
