@@ -7,13 +7,14 @@
 #include <cmath>
 #include <filesystem>
 #include <fstream>
-#include <set>
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "model/names.hpp"
 #include "run/process.hpp"
+#include "suite/columns.hpp"
 #include "tway/errors.hpp"
 
 namespace tway::running {
@@ -31,7 +32,7 @@ using Word = std::vector<Piece>;
 
 /// If `rest` starts with a placeholder, completes the piece with it and returns its length.
 std::size_t read_placeholder(std::string_view rest, const std::vector<std::string>& names,
-                             const model::NameIndex& loosely, Piece& piece) {
+                             const text::NameIndex& loosely, Piece& piece) {
   // In ${Name} the braces are a shell's.
   if (!rest.starts_with('{') || piece.text.ends_with('$')) return 0;
   for (const std::string_view end : {"}", "?}"}) {
@@ -56,7 +57,7 @@ std::size_t read_placeholder(std::string_view rest, const std::vector<std::strin
 }
 
 Word parse_word(std::string_view text, const std::vector<std::string>& names,
-                const model::NameIndex& loosely) {
+                const text::NameIndex& loosely) {
   Word pieces(1);
   while (!text.empty()) {
     const std::size_t length = read_placeholder(text, names, loosely, pieces.back());
@@ -125,7 +126,7 @@ struct Command {
 Command parse_command(const std::vector<std::string>& words,
                       const std::vector<std::string>& names) {
   Command command{.is_passed = std::vector<bool>(names.size())};
-  model::NameIndex loosely(/*case_sensitive=*/false);
+  text::NameIndex loosely(/*case_sensitive=*/false);
   const auto parse = [&] {
     command.words.clear();
     for (const std::string& word : words) {
@@ -166,14 +167,16 @@ std::vector<std::string> fill_in(const Command& command, std::span<const std::st
 class Spelling {
  public:
   Spelling(const Parameter& parameter, Column position, const Table& table, const Model* model)
-      : position_(position), model_(model), values_(parameter.values), index_(false) {
-    if (model != nullptr) index_ = model::index_values(*model, position);
-    for (std::size_t value = 0; value < values_.size(); ++value) index_.add(values_[value], value);
+      : position_(position),
+        model_(model),
+        values_(parameter.values),
+        index_(model != nullptr ? model::index_values(*model, position)
+                                : text::NameIndex(values_)) {
     if (table.format() > TableFormat::kJson) return;
     column_ = table.find_column(parameter.name);
     const auto cells = column_ ? table.column(*column_) : std::vector<std::string>();
     for (auto cell = cells.rbegin(); cell != cells.rend(); ++cell) {
-      if (const auto value = index_.find(*cell)) values_[*value] = *cell;
+      if (const auto value = index_.find_cell(*cell)) values_[*value] = *cell;
     }
   }
 
@@ -182,7 +185,7 @@ class Spelling {
              std::vector<std::string>& values) const {
     const Value value = row[position_];
     if (value == kUnset) return;
-    const bool is_written = column_ && !cells.empty() && index_.find(cells[*column_]) == value;
+    const bool is_written = column_ && !cells.empty() && index_.find_cell(cells[*column_]) == value;
     std::string& text = values[position_] = is_written ? cells[*column_] : values_[value];
     if (model_ != nullptr && model_->parameters[position_].values[value].negative &&
         text.starts_with(model_->negative_prefix)) {
@@ -194,22 +197,14 @@ class Spelling {
   Column position_;
   const Model* model_;
   std::vector<std::string> values_;
-  model::NameIndex index_;
+  text::NameIndex index_;
   std::optional<Column> column_;
 };
 
-bool tells_rows_apart(const Table& table, Column column) {
-  std::set<std::string> seen = {""};
-  return std::ranges::all_of(table.column(column), [&](const std::string& cell) {
-    return seen.emplace(text::trim(cell)).second;
-  });
-}
-
 /// From an ID, or one of the columns that the command names, or else all of those together.
 std::vector<std::string> test_names(const Table& table, std::vector<Column> columns) {
-  const auto unique =
-      std::ranges::find_if(columns, [&](Column column) { return tells_rows_apart(table, column); });
-  if (unique != columns.end()) columns = {*unique};
+  const std::vector<Column> unique = suite::identifier_columns(table, columns);
+  if (!unique.empty()) columns = {unique.front()};
   if (const auto id = find_id_column(table)) columns = {*id};
   std::vector<std::string> names(columns.empty() ? 0 : table.size());
   for (const Column column : columns) {
@@ -254,11 +249,7 @@ Test command_test(const CommandOptions& options, const Table& table,
   const std::size_t width = parameters.size();
   std::vector<std::string> names(width);
   std::ranges::transform(parameters, names.begin(), &Parameter::name);
-  const model::NameIndex of_parameters = [&] {
-    model::NameIndex index(false);
-    for (std::size_t at = 0; at < width; ++at) index.add(names[at], at);
-    return index;
-  }();
+  const text::NameIndex of_parameters(names);
   for (const std::string& name : table.names())
     names.push_back(of_parameters.find(name) ? "" : name);
   Command command = parse_command(options.words, names);

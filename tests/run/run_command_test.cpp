@@ -250,6 +250,16 @@ TEST_F(RunCommand, AThresholdNeedsANumberAndAnExitCodeStillCounts) {
   }
 }
 
+TEST_F(RunCommand, LocateRunsRowsThatArePendingAndCellsArriveAsWritten) {
+  folder.write("s.csv", "UI,Reply,Result\nEdge,ok,pending\nedge,error,\nLynx,ok,\nLynx,error,\n");
+  for (const Words& options : {Words{}, {"--result", "Result"}}) {
+    folder.write("ran", "");
+    folder.run(Words{"locate", "s.csv"} + options +
+               Words{"--", "sh", "-c", "echo $0 $1 >>ran", "{UI}", "{Reply}"});
+    EXPECT_EQ(folder.read("ran"), "Edge ok\nedge error\nLynx ok\nLynx error\n");
+  }
+}
+
 TEST_F(RunCommand, LocateRunsASuiteWithoutOutcomesAndFindsTheSameCauses) {
   const Words rest = {"tests.csv", "--ignore", "ID",
                       "--format",  "json",     "--",

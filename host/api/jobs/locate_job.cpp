@@ -6,6 +6,7 @@
 #include "api/jobs/json.hpp"
 #include "api/jobs/test_input.hpp"
 #include "measure/scored_suite.hpp"
+#include "run/results/outcome_column.hpp"
 #include "tway/errors.hpp"
 #include "tway/files.hpp"
 #include "tway/limits.hpp"
@@ -68,8 +69,9 @@ class LocateJob : public BasicJob {
     if (!test_.has_test()) {
       found_.named = read_results(tables_, reported_, reading, context);
       found_.diagnosis = locate(found_.named.results, options_, context);
-    } else if (tables_.size() == 1 && reported_.empty() && !has_outcomes(tables_[0], reading)) {
-      found_ = run_every_row(reading.columns);
+    } else if (tables_.size() == 1 && reported_.empty() &&
+               !running::has_outcomes(tables_[0], reading)) {
+      found_ = run_every_row(reading);
     } else {
       NamedResults known = read_results(tables_, reported_, reading, context);
       found_ = test_.follow_up(*this, std::move(known), tables_[0]);
@@ -154,7 +156,9 @@ class LocateJob : public BasicJob {
     return reading;
   }
 
-  RunReport run_every_row(ColumnChoice choice) {
+  RunReport run_every_row(const ResultsOptions& reading) {
+    ColumnChoice choice = reading.columns;
+    if (result_column_) choice.ignore.push_back(reading.outcome.column);
     choice.keep_doubtful = true;
     LoadedSuite loaded{.table = tables_[0], .choice = choice};
     loaded.parameters = parameter_columns(loaded.table, choice, context);

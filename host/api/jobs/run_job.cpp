@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "api/jobs/basic_job.hpp"
 #include "api/jobs/loaded_suite.hpp"
@@ -7,6 +6,7 @@
 #include "api/jobs/order_input.hpp"
 #include "api/jobs/test_input.hpp"
 #include "api/run.hpp"
+#include "suite/columns.hpp"
 #include "tway/errors.hpp"
 #include "tway/files.hpp"
 #include "tway/limits.hpp"
@@ -14,6 +14,20 @@
 
 namespace tway::jobs {
 namespace {
+
+/// Unset cells are empty.
+Table table_of(const Suite& suite) {
+  std::vector<std::string> names(suite.parameters.size());
+  std::ranges::transform(suite.parameters, names.begin(), &Parameter::name);
+  std::vector<std::vector<std::string>> rows(suite.rows.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (Column column = 0; column < names.size(); ++column) {
+      const Value cell = suite.rows[row][column];
+      rows[row].push_back(cell == kUnset ? "" : suite.parameters[column].values[cell]);
+    }
+  }
+  return make_table(names, rows, suite.source);
+}
 
 class RunJob : public BasicJob {
   void declare(Options& options) override {
@@ -71,18 +85,22 @@ class RunJob : public BasicJob {
     Model model = models_.read_main(*this, given_);
     generating_.effort = order_.effort();
     generating_.seed = seed.value_or(0);
-    SuiteToRun made = generate_to_run(model, generating_, context);
-    LoadedSuite loaded{std::move(made.table)};
+    const Suite suite = generate_to_run(model, generating_, context);
+    LoadedSuite loaded{
+        .table = table_of(suite), .choice = {.unset = {}, .case_sensitive = true}, .suite = suite};
+    loaded.parameters = suite::all_columns(loaded.table);
     if (!order_.set_aside(*this, loaded.table).empty()) {
       throw InputError(
           "a generated suite has no column of costs, priorities or names; give a suite");
     }
-    if (made.fits_model) loaded.model = std::move(model);
-    if (!made.fits_model) test_.settings.untried = true;
-    loaded.choice.unset.clear();
-    loaded.parameters.resize(loaded.table.width());
-    std::iota(loaded.parameters.begin(), loaded.parameters.end(), 0);
-    loaded.suite = std::move(made.suite);
+    if (model.included_jobs.empty()) {
+      loaded.model = std::move(model);
+    } else {
+      // Those jobs have values that the model lacks, and see a setting that they lack as empty.
+      loaded.suite = make_suite(loaded.table, loaded.parameters, loaded.choice);
+      loaded.suite.strength = suite.strength;
+      test_.settings.untried = true;
+    }
     return loaded;
   }
 

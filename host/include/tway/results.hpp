@@ -81,10 +81,6 @@ struct NamedResults {
 NamedResults read_results(std::span<const Table> tables, std::span<const TestCase> tests = {},
                           const ResultsOptions& options = {}, const Context& context = {});
 
-/// For a table that may be a suite yet to run: whether `options` name its outcomes, or a column
-/// that is no parameter has words such as pass and fail.
-bool has_outcomes(const Table& table, const ResultsOptions& options = {});
-
 struct PastRunsOptions {
   ReadOptions read{};
   OutcomeChoice outcome{};

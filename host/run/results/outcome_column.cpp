@@ -4,12 +4,16 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "run/results/figures.hpp"
 #include "run/results/saved_runs.hpp"
+#include "suite/columns.hpp"
 #include "suite/outcomes.hpp"
+#include "suite/roles.hpp"
 #include "tway/errors.hpp"
 
 namespace tway::running {
@@ -36,14 +40,15 @@ std::optional<Column> likeliest_outcome_column(const Table& table,
   return likeliest;
 }
 
+std::vector<Column> columns_but(const Table& table, const std::vector<std::string>& names) {
+  const text::NameIndex unwanted(names);
+  std::vector<Column> columns = suite::all_columns(table);
+  std::erase_if(columns, [&](Column column) { return unwanted.find(table.names()[column]); });
+  return columns;
+}
+
 Column find_outcome_column(const Table& table, const std::vector<std::string>& not_outcomes) {
-  std::vector<Column> open;
-  for (Column column = 0; column < table.width(); ++column) {
-    const auto names_it = [&](const auto& name) {
-      return text::same_name(name, table.names()[column]);
-    };
-    if (std::ranges::none_of(not_outcomes, names_it)) open.push_back(column);
-  }
+  const std::vector<Column> open = columns_but(table, not_outcomes);
   std::vector<Column> found = suite::outcome_columns(table);
   std::erase_if(found, [&](Column column) { return !std::ranges::binary_search(open, column); });
   // A parameter with the values ok and error must not stand in for outcomes with one odd word.
@@ -146,6 +151,43 @@ OutcomeColumn read_outcome_column(const Table& table, const OutcomeChoice& choic
     if (verdict == Outcome::kNoVerdict && means_untried(cells[row])) read.untried.push_back(row);
   }
   return read;
+}
+
+std::vector<std::string> names_with_another_use(const ResultsOptions& options) {
+  ColumnChoice choice = options.columns;
+  if (options.model != nullptr) use_model(choice, *options.model);
+  std::set<std::string> names(choice.model_names.begin(), choice.model_names.end());
+  names.insert(choice.columns.begin(), choice.columns.end());
+  names.insert(choice.ignore.begin(), choice.ignore.end());
+  return {names.begin(), names.end()};
+}
+
+bool has_outcomes(const Table& table, const ResultsOptions& options) {
+  if (saved_outcome_column(table)) return true;
+  if (const std::string& name = options.outcome.column; !name.empty()) {
+    return !std::ranges::all_of(table.column(table.require_column(name)), means_untried);
+  }
+  const std::vector<Column> open = columns_but(table, names_with_another_use(options));
+  const std::vector<suite::Role> roles = suite::find_roles(table, open);
+  return std::ranges::any_of(open, [&](Column column) {
+    return roles[column] == suite::Role::kOutcome && count_verdicts(table, column) > 0;
+  });
+}
+
+std::vector<Column> columns_of(const std::vector<Parameter>& parameters, const Table& table) {
+  std::vector<Column> columns;
+  columns.reserve(parameters.size());
+  for (const Parameter& parameter : parameters) {
+    const auto column = table.find_column(parameter.name);
+    if (!column) {
+      throw InputError(
+          fmt::format("{}: no column {}, a parameter of the first file; add it, or use {}{}",
+                      table.source(), text::quote(parameter.name), base::option("ignore"),
+                      text::did_you_mean(parameter.name, table.names())));
+    }
+    columns.push_back(*column);
+  }
+  return columns;
 }
 
 }  // namespace tway::running

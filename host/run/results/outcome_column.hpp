@@ -22,4 +22,13 @@ struct OutcomeColumn {
 OutcomeColumn read_outcome_column(const Table& table, const OutcomeChoice& choice, bool is_first,
                                   const std::vector<std::string>& not_outcomes);
 
+/// The columns that the options or the model make parameters, or ignore.
+std::vector<std::string> names_with_another_use(const ResultsOptions& options);
+
+/// Whether the table holds results, rather than a suite that is yet to run.
+bool has_outcomes(const Table& table, const ResultsOptions& options);
+
+/// The column of each parameter. Throws InputError if the table lacks one.
+std::vector<Column> columns_of(const std::vector<Parameter>& parameters, const Table& table);
+
 }  // namespace tway::running

@@ -1,11 +1,8 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "base/files.hpp"
 #include "base/names.hpp"
-#include "base/text.hpp"
 #include "run/results/match_tests.hpp"
 #include "run/results/outcome_column.hpp"
 #include "tway/errors.hpp"
@@ -16,18 +13,9 @@ namespace {
 
 PastRuns runs_of_table(const Table& past, const Suite& suite, const PastRunsOptions& options,
                        const Context& context) {
-  std::vector<std::string> names;
-  std::vector<Column> columns;
-  for (const Parameter& parameter : suite.parameters) {
-    const auto column = past.find_column(parameter.name);
-    if (!column) {
-      throw InputError(fmt::format("{}: no column {}, a parameter of the suite{}", past.source(),
-                                   text::quote(parameter.name),
-                                   text::did_you_mean(parameter.name, past.names())));
-    }
-    names.push_back(parameter.name);
-    columns.push_back(*column);
-  }
+  std::vector<std::string> names(suite.parameters.size());
+  std::ranges::transform(suite.parameters, names.begin(), &Parameter::name);
+  const std::vector<Column> columns = running::columns_of(suite.parameters, past);
   PastRuns runs{make_suite(past, columns, options.columns, context),
                 running::read_outcome_column(past, options.outcome, true, names).outcomes};
   for (std::size_t at = 0; at < names.size(); ++at) runs.suite.parameters[at].name = names[at];

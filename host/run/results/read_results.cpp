@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/files.hpp"
-#include "base/messages.hpp"
 #include "base/text.hpp"
 #include "model/bind.hpp"
 #include "model/check.hpp"
@@ -21,22 +20,6 @@
 
 namespace tway {
 namespace {
-
-std::vector<Column> columns_like_first(const Table& table, const NamedResults& named) {
-  std::vector<Column> columns;
-  columns.reserve(named.parameters.size());
-  for (const Parameter& parameter : named.parameters) {
-    const auto column = table.find_column(parameter.name);
-    if (!column) {
-      throw InputError(fmt::format("{}: no column {}, a parameter in {}; add it, or use {}{}",
-                                   table.source(), text::quote(parameter.name), named.sources[0],
-                                   base::option("ignore"),
-                                   text::did_you_mean(parameter.name, table.names())));
-    }
-    columns.push_back(*column);
-  }
-  return columns;
-}
 
 void append_suite(NamedResults& named, Suite suite) {
   Rows& rows = named.results.rows;
@@ -61,17 +44,14 @@ void append_suite(NamedResults& named, Suite suite) {
 class ResultsReader {
  public:
   ResultsReader(const ResultsOptions& options, const Context& context)
-      : options_(options), context_(context) {
-    const ColumnChoice& choice = options.columns;
-    for (const auto* names : {&choice.model_names, &choice.columns, &choice.ignore}) {
-      not_outcomes_.insert(not_outcomes_.end(), names->begin(), names->end());
-    }
+      : options_(options),
+        context_(context),
+        not_outcomes_(running::names_with_another_use(options)) {
     named_.has_threshold = options.outcome.threshold.is_set();
     if (options.model == nullptr) return;
     model::check_model(*options.model);
     named_.parameters = options.model->suite_parameters();
     named_.results.rows.value_counts = options.model->value_counts();
-    for (const Parameter& parameter : named_.parameters) not_outcomes_.push_back(parameter.name);
   }
 
   void add_table(const Table& table) {
@@ -143,7 +123,7 @@ class ResultsReader {
     }
     const std::vector<Column> columns = is_first() || options_.model != nullptr
                                             ? parameter_columns(table, choice, context_)
-                                            : columns_like_first(table, named_);
+                                            : running::columns_of(named_.parameters, table);
     if (other && std::ranges::count(columns, *other) > 0) {
       throw InputError(fmt::format("{}: the column {} cannot be both a parameter and {}",
                                    table.source(), text::quote(table.names()[*other]), use));
@@ -200,29 +180,6 @@ ResultsFile read_results_file(const std::string& path, const ReadOptions& option
       files::read_bytes(path, std::max(host_memory(context) / 3, files::kMaxTextBytes));
   if (is_junit(bytes)) return parse_junit(std::move(bytes), files::source_name(path));
   return parse_table(std::move(bytes), files::source_name(path), options, context);
-}
-
-bool has_outcomes(const Table& table, const ResultsOptions& options) {
-  if (!options.outcome.column.empty() || running::saved_outcome_column(table)) return true;
-  for (Column column = 0; column < table.width(); ++column) {
-    const std::string& name = table.names()[column];
-    const auto is_it = [&](const auto& other) { return text::same_name(other, name); };
-    if (std::ranges::any_of(options.columns.columns, is_it) ||
-        std::ranges::any_of(options.columns.ignore, is_it) ||
-        (options.model != nullptr && model::find_parameter(*options.model, name))) {
-      continue;
-    }
-    for (const std::string& cell : table.column(column)) {
-      const std::string word = text::name_key(cell);
-      // Parameters have values such as ok and error, but hardly these.
-      const bool is_plain = word.starts_with("pass") || word.starts_with("fail") || word == "ko";
-      if (suite::parse_verdict(cell).value_or(Outcome::kNoVerdict) != Outcome::kNoVerdict &&
-          (is_plain || suite::names_an_outcome(name))) {
-        return true;
-      }
-    }
-  }
-  return false;
 }
 
 NamedResults read_results(std::span<const Table> tables, std::span<const TestCase> tests,

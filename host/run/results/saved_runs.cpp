@@ -7,9 +7,9 @@
 
 #include "base/files.hpp"
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "formats/tables/write_table.hpp"
-#include "model/names.hpp"
 #include "run/results/failure_line.hpp"
 #include "run/results/figures.hpp"
 #include "suite/outcomes.hpp"
@@ -174,12 +174,11 @@ std::vector<SavedRun> SavedRuns::read() const {
   }
   for (std::size_t at = 0; at < columns_.size(); ++at) {
     const auto& [name, values, json] = parameters_[at];
-    model::NameIndex codes(false);
-    for (std::size_t code = 0; code < values.size(); ++code) codes.add(values[code], code);
+    text::NameIndex codes(values);
     codes.add("*", kUnset);
     const std::vector<std::string> cells = table.column(columns_[at]);
     for (std::size_t row = 0; row < cells.size(); ++row) {
-      const auto code = codes.find(cells[row]);
+      const auto code = codes.find_cell(cells[row]);
       if (!code) {
         refuse_other_suite(where(row),
                            text::quote(name) + " has no value " + text::quote(cells[row]));
