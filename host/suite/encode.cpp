@@ -54,6 +54,31 @@ void add_value(Parameter& parameter, std::string_view cell, const Table& table, 
   parameter.values.emplace_back(cell);
 }
 
+/// One "Chrome." among many "Chrome" is likely a slip, but it may be a test of just that.
+void refuse_slips(const Suite& encoded, Column column, const suite::Dictionary& keys) {
+  const Parameter& parameter = encoded.parameters[column];
+  for (std::uint32_t value = 0; value < keys.size(); ++value) {
+    std::string_view bare = text::trim(keys[value]);
+    if (bare.ends_with('.') || bare.ends_with(',')) bare.remove_suffix(1);
+    const auto meant =
+        bare.size() < keys[value].size() && !bare.empty() ? keys.find(bare) : std::nullopt;
+    if (!meant) continue;
+    std::vector<std::size_t> lines;
+    std::size_t others = 0;
+    for (std::size_t row = 0; row < encoded.lines.size() && lines.size() < 2; ++row) {
+      if (encoded.rows[row][column] == value) lines.push_back(encoded.lines[row]);
+      others += encoded.rows[row][column] == *meant ? 1 : 0;
+    }
+    if (lines.size() > 1 || others < 3) continue;
+    throw InputError(fmt::format(
+        "{}:{}: {} in column {} looks like a slip for {}; correct it, or give {} to make each "
+        "spelling a value of its own",
+        encoded.source, lines.front(), text::quote(parameter.values[value]),
+        text::quote(parameter.name), text::quote(parameter.values[*meant]),
+        base::option("case_sensitive")));
+  }
+}
+
 }  // namespace
 
 Suite make_suite(const Table& table, std::span<const Column> columns, const ColumnChoice& choice,
@@ -110,6 +135,9 @@ Suite make_suite(const Table& table, std::span<const Column> columns, const Colu
   }
   for (const Parameter& parameter : encoded.parameters) {
     encoded.rows.value_counts.push_back(static_cast<std::uint32_t>(parameter.values.size()));
+  }
+  for (Column at = 0; at < columns.size() && !keeps_spellings; ++at) {
+    refuse_slips(encoded, at, spellings[at].keys);
   }
   return encoded;
 }

@@ -29,7 +29,7 @@ bool is_among(std::string_view word, std::span<const std::string_view> words) {
 }
 
 std::string outcome_key(std::string_view word) {
-  std::string key = text::name_key(word);
+  std::string key = text::name_key(text::narrowed(word));
   if (key.size() > 1) {
     std::ranges::replace_if(key, [](char byte) { return byte == '_' || byte == '-'; }, ' ');
   }

@@ -39,9 +39,10 @@ constexpr std::pair<Hint, std::string_view> kHintWords[] = {
     {{Role::kOutcome, true}, "result results outcome verdict passed failed ergebnis"},
     {{Role::kLog, true},
      "expected erwartet stdout stderr traceback stacktrace note notes comment comments remark "
-     "remarks description summary beschreibung bemerkung"},
+     "remarks description beschreibung bemerkung"},
     {{Role::kLog, false},
-     "log logs output message error errors exception reason details trace built compiled crashed "
+     "log logs summary output message error errors exception reason details trace built compiled "
+     "crashed "
      "artifact artifacts"},
     {{Role::kOutcome, false}, "status"},
     {{Role::kIdentifier, false},
@@ -169,7 +170,8 @@ class ColumnEvidence {
     if (hint.role == Role::kMeasurement && 2 * cells.rows_with(is_figure) >= rows() - blank) {
       return effect_role(column, hint);
     }
-    if (hint.role == Role::kLog && (blank > 0 || cells.rows_with(is_prose) > 0)) {
+    if (hint.role == Role::kLog && (blank > 0 || cells.rows_with(is_prose) > 0 ||
+                                    (hint.is_sure && cells.rows_with(is_switch) < rows()))) {
       return effect_role(column, hint);
     }
     return mirror_role(column, hint);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "suite/layout/records.hpp"
 #include "tway/errors.hpp"
@@ -37,7 +38,8 @@ std::vector<std::string> Table::column(Column column) const {
 std::optional<Column> Table::find_column(std::string_view name) const {
   if (text::trim(name).empty()) return std::nullopt;
   std::vector<Column> alike, exact;
-  const auto [first, last] = layout_->columns_by_key.equal_range(text::name_key(name));
+  const auto [first, last] =
+      layout_->columns_by_key.equal_range(text::spelling_key(text::trim(name)));
   for (auto entry = first; entry != last; ++entry) {
     (names()[entry->second] == text::trim(name) ? exact : alike).push_back(entry->second);
   }

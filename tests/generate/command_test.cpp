@@ -57,9 +57,10 @@ TEST(GenerateCommand, ExtendsASuiteWithItsOtherColumnsAndCompletesItsCells) {
   const ProgramResult result =
       folder.run({"generate", "m.pict", "--extend", "old.csv", "--format", "csv", "-o", "old.csv"});
   EXPECT_THAT(result.err, HasSubstr("4 rows (2 given)"));
-  EXPECT_THAT(lines_of(folder.read("old.csv")),
-              ElementsAre("ID,A,B,C,Owner", "T1,y,2,on,ann", "T2,y,1,on,b;c", StartsWith(",x,"),
-                          StartsWith(",x,")));
+  EXPECT_THAT(
+      lines_of(folder.read("old.csv")),
+      ElementsAre("\xEF\xBB\xBFID;b;A;Owner;C\r", "T1;2;Y;ann;on\r", ";;;\r", "T2;1;y;\"b;c\";on\r",
+                  ::testing::EndsWith(";x;;on\r"), ::testing::EndsWith(";x;;on\r")));
 }
 
 TEST(GenerateCommand, RefusesGivenRowsThatItWouldMisread) {

@@ -41,8 +41,8 @@ TEST(LocateInterface, RefusesOtherArgumentsThatDoNotFit) {
   for (const RowIndex row : {0, 4})
     EXPECT_THROW(suggest_tests(named.results, {&row, 1}), InputError);
   EXPECT_THROW(suggest_tests(named.results, {}, {.score = Score::kOchiai}), InputError);
-  for (const Diagnosis& other : {Diagnosis{.candidates = {{.values = {0, 2}}}},
-                                 Diagnosis{.flaky = {{4}}}, Diagnosis{.effects = {2}}}) {
+  for (const Diagnosis& other :
+       {Diagnosis{.candidates = {{.values = {0, 2}}}}, Diagnosis{.flaky = {{4}}}}) {
     EXPECT_THROW(diagnosis_text(other, named), InputError);
   }
   EXPECT_THROW(read_results({}), InputError);

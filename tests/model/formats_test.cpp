@@ -121,8 +121,7 @@ TEST(ActsXml, ErrorsNameTheLine) {
   EXPECT_THAT(error_of(xml_system("<Constraints>\n<Constraint text='c = 1'/></Constraints>")),
               StartsWith("m:8: unknown parameter \"c\""));
   EXPECT_THAT(error_of(xml_system("<constraints/>")), HasSubstr("did you mean \"Constraints\"?"));
-  EXPECT_THAT(error_of("<?xml version=\"1.0\"?>\n<html/>"),
-              StartsWith("m:2: this XML starts with \"html\""));
+  EXPECT_THAT(error_of("<?xml version=\"1.0\"?>\n<html/>"), StartsWith("m: this looks like HTML"));
 }
 
 TEST(Ctwedge, ReadsEveryKindOfParameter) {

@@ -49,6 +49,7 @@ TEST(Columns, AreSetAsideWhereNameAndCellsAgree) {
            {"Time (s)", {"1", "2", "1", "3"}},
            {"Notes", {"", "", "", "", "ask the vendor first"}},
            {"Result", {"pass", "fail", ""}},
+           {"Remarks", {"checked"}},
            {"Tester", {""}}}) {
     EXPECT_THAT(parameters_of(with_column(name, cells)), ElementsAre("OS", "DB", "UI")) << name;
   }
@@ -147,6 +148,12 @@ TEST(Encoding, LetterCaseMakesNoSecondValueButInFlagsAndPaths) {
   EXPECT_EQ(values("2", "2.0"), 2U);
 }
 
+TEST(Encoding, ALoneValueWithAStrayMarkIsRefused) {
+  const Table table = table_of("a,b\nEdge,x\nEdge.,x\nEdge,y\nEdge,z\n");
+  EXPECT_THAT(error_of([&] { make_suite(table); }), HasSubstr("t:3: \"Edge.\" in column \"a\""));
+  EXPECT_EQ(make_suite(table, {.case_sensitive = true}).rows.value_counts[0], 2U);
+}
+
 TEST(Names, MatchExactlyFirstAndThenWhereOneAnswerIsLeft) {
   const text::NameIndex index(Strings{"Edge", "on", "ON", "-o", "2", "3.1", "4", "4.0"});
   EXPECT_EQ(index.find(" edge "), 0U);
@@ -241,14 +248,15 @@ TEST(Writing, ExtendingKeepsWhatDoesNotChange) {
     const Table table = table_of(text);
     suite::TableExtender extender(table, Strings{"n", "new", "os"}, {1, 2, 0});
     extender.add_row(std::vector<TypedCell>{{"1"}, {"a"}, {"mac"}}, {true, false, true});
-    extender.add_row(std::vector<TypedCell>{{"1"}, {"b;c"}, {"win"}}, {false, false, false});
+    extender.add_row(std::vector<TypedCell>{{text[0] == '{' ? "2" : "1"}, {"b;c"}, {"win"}},
+                     {false, false, false});
     return extender.finish();
   };
   EXPECT_EQ(extend("# mine\r\nos;n\r\n\"Mac\";1.0\r\n;\r\n"),
             "# mine\r\nos;n;new\r\n\"Mac\";1.0;a\r\nwin;1.0;\"b;c\"\r\n;\r\n");
   EXPECT_EQ(extend(R"({"include": [{"os": "mac", "n": 1}]})"),
             R"({"include": [{"os": "mac", "n": 1, "new": "a"},
-  {"os": "win", "n": 1, "new": "b;c"}]})");
+  {"os": "win", "n": 2, "new": "b;c"}]})");
 }
 
 TEST(Writing, ComposedTextNeverStartsAFormula) {

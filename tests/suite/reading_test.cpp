@@ -136,6 +136,7 @@ TEST(Reading, ADoubtfulHeaderIsRefused) {
     EXPECT_THAT(read_error(text), AllOf(StartsWith("t:2:"), HasSubstr("--header"))) << text;
     EXPECT_EQ(read_error(text, {.header = true}), "no error");
   }
+  EXPECT_EQ(table_of("Test,Result\na,fail\nb,pass\nc,pass\nd,pass\ne,pass\n").size(), 5U);
   EXPECT_THAT(read_error("8,2\n3,4\n"), HasSubstr("--no-header"));
   EXPECT_EQ(table_of("0,1\nmac,pg\n").size(), 1U);
 }

@@ -149,6 +149,7 @@ TEST(Faults, AreMatchedByAnId) {
 }
 
 TEST(Faults, OrElseBySharedColumnsOrLabelsOrPosition) {
+  EXPECT_THAT(faults_of("f,By\n1,me\n0,\n0,me\n").names, ElementsAre("f"));
   EXPECT_THAT(faults_of("a,f\n1.0,1\n0,0\n0,1\n").detects, ElementsAre(0, 1, 1));
   EXPECT_THAT(faults_of("Test,f\nT3,X\nT1,\nT2,\n").detects, ElementsAre(0, 0, 1));
   EXPECT_THAT(faults_of("Test,f\nx,1\ny,0\nz,1\n").detects, ElementsAre(1, 0, 1));

@@ -63,11 +63,16 @@ ModelFormat choose_reader(std::string_view text, std::string_view source,
                     "mac` for each parameter, or is in one of the formats of {}",
                     source, found.name, base::option("model_format")));
   }
-  if (options.lenient) return ModelFormat::kPict;
-  throw InputError(fmt::format(
-      "{}: this looks like a table, not a model. If each column lists a parameter's values, give "
-      "{}; if each line does, give {}",
-      source, base::option("model_format", "columns"), base::option("model_format", "pict")));
+  if (options.lenient || options.value_separator != ",") return ModelFormat::kPict;
+  const std::vector<std::string_view> lines = text::split(text, '\n');
+  const auto first =
+      std::ranges::find_if(lines, [](auto line) { return !line.empty() && line[0] != '#'; });
+  throw InputError(
+      fmt::format("{}:{}: this looks like a table, not a model. If each column lists a parameter's "
+                  "values, give "
+                  "{}; if each line does, give {}",
+                  source, first - lines.begin() + 1, base::option("model_format", "columns"),
+                  base::option("model_format", "pict")));
 }
 
 void note_unused_options(model::ModelBuilder& builder) {

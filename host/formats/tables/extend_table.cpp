@@ -7,6 +7,14 @@
 #include "formats/tables/write_table.hpp"
 
 namespace tway::suite {
+namespace {
+
+bool is_plain_json(const std::string& cell) {
+  return cell == "true" || cell == "false" ||
+         std::to_string(text::parse_whole(cell).value_or(0)) == cell;
+}
+
+}  // namespace
 
 TableExtender::TableExtender(const Table& table, std::span<const std::string> names,
                              std::vector<Column> columns)
@@ -73,6 +81,9 @@ void TableExtender::add_row(std::span<const TypedCell> cells, const std::vector<
     const std::pair key(columns_[at], std::string(cells[at].text));
     if (kept[at]) {
       spellings_.try_emplace(key, before[key.first]);
+      if (layout_.is_json() && before[key.first] == key.second) typed_columns_.insert(key.first);
+    } else if (typed_columns_.contains(key.first) && is_plain_json(key.second)) {
+      after[key.first] = key.second;
     } else {
       const auto known = cells[at].text.empty() ? spellings_.end() : spellings_.find(key);
       after[key.first] = known != spellings_.end() ? known->second : spell(cells[at]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -41,6 +42,8 @@ class TableExtender {
   std::vector<Column> columns_;
   CellSplitter splitter_;
   std::map<std::pair<Column, std::string>, std::string> spellings_;
+  /// The columns in which JSON has values that are no strings.
+  std::set<Column> typed_columns_;
   std::string out_;
   std::size_t copied_ = 0;
   std::size_t rows_ = 0;

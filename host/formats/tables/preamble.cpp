@@ -10,6 +10,7 @@
 #include "base/names.hpp"
 #include "base/text.hpp"
 #include "suite/layout/records.hpp"
+#include "suite/outcomes.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
 
@@ -237,9 +238,16 @@ bool has_stray_second_line(const Sample& sample, std::size_t header) {
     });
   };
   if (is_in_brackets(second) && !is_in_brackets(second + 1)) return true;
-  if (sample.size() <= header + kFewestRows) return false;
+  const auto is_of_a_test = [](const std::string& cell) {
+    return cell.find_first_of("0123456789") != cell.npos ||
+           parse_verdict(cell).value_or(Outcome::kNoVerdict) != Outcome::kNoVerdict;
+  };
+  if (sample.size() <= header + kFewestRows ||
+      std::ranges::any_of(sample.cells(second), is_of_a_test))
+    return false;
   for (std::size_t at = header + 2; at < sample.size(); ++at) {
-    if (!sample.fits(at) || 2 * sample.recurring(at, header, false) < sample.filled(at))
+    if (!sample.fits(at) ||
+        sample.recurring(at, header, false) < std::max<std::size_t>(2, sample.filled(at) / 2))
       return false;
   }
   return true;

@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
@@ -43,7 +44,7 @@ void Layout::check_width(std::size_t width) const {
 void Layout::index_names() {
   for (Column column = 0; column < names.size(); ++column) {
     if (!has_names()) names[column] = fmt::format("p{}", column + 1);
-    columns_by_key.emplace(text::name_key(column_name(*this, column)), column);
+    columns_by_key.emplace(text::spelling_key(column_name(*this, column)), column);
   }
 }
 

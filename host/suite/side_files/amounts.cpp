@@ -117,7 +117,7 @@ Amount read_with_units(std::string_view text, bool decimal_comma) {
 }  // namespace
 
 Readings read_amount(std::string_view text) {
-  const std::string folded = text::name_key(text);
+  const std::string folded = text::name_key(text::narrowed(text));
   text = folded;
   take(text, "+");
   if (text.find(':') != std::string_view::npos) return read_clock(text);

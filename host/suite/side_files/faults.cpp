@@ -92,13 +92,17 @@ FaultMatrix read_faults(const Table& matrix, const Table& suite, const Context& 
   if (suite.width() == 0) throw InputError(fmt::format("{}: there are no columns", suite.source()));
   const bool has_names = matrix.layout().has_names() && suite.layout().has_names();
   const bool has_labels = starts_with_labels(matrix);
-  const std::vector<Column> padding = suite::columns_where(
-      matrix, suite::all_columns(matrix), [&](Column column, std::string_view cell, bool) {
-        return matrix.names()[column].empty() && cell.empty();
-      });
+  // Padding and remarks have no 0 or 1. A named column that is all blank is a fault that no row
+  // detects.
+  const auto is_text = [](Column, std::string_view cell, bool) { return !parse_flag(cell); };
+  std::vector<Column> others = suite::columns_where(matrix, suite::all_columns(matrix), is_text);
+  std::erase_if(others, [&](Column column) {
+    return !matrix.names()[column].empty() &&
+           std::ranges::all_of(matrix.column(column), &std::string::empty);
+  });
   std::vector<Column> faults = suite::all_columns(matrix);
   std::erase_if(faults, [&](Column column) {
-    return std::ranges::binary_search(padding, column) || (column == 0 && has_labels) ||
+    return std::ranges::binary_search(others, column) || (column == 0 && has_labels) ||
            (has_names && suite::shared_column(matrix, column, suite));
   });
   if (faults.empty()) throw InputError(fmt::format("{}: no column is a fault", matrix.source()));
