@@ -17,7 +17,8 @@ namespace tway::model {
 /// choices. A solver is cheap to make and serves one thread. The model must outlive it.
 class Solver {
  public:
-  /// A call that needs a long search throws Interrupted once `stop` is requested.
+  /// A call that needs a long search, or is about very many linked columns, throws Interrupted once
+  /// `stop` is requested.
   explicit Solver(const Model& model, std::stop_token stop = {});
   Solver(Solver&&) noexcept;
   Solver& operator=(Solver&&) noexcept;

@@ -94,6 +94,18 @@ TEST(FeatureModels, ReadingEndsAtAStop) {
   }
 }
 
+TEST(FeatureModels, QuestionsAboutAWideOneEndAtAStop) {
+  std::string text = "features\n R\n  optional\n";
+  for (int at = 0; at < 1000; ++at) text.append("   f").append(std::to_string(at)).append("\n");
+  const Model model = parsed(text);
+  std::stop_source source;
+  model::Solver solver(model, source.get_token());
+  const std::vector<Value> row(model.parameters.size(), kUnset);
+  EXPECT_TRUE(solver.can_set(row, 1, 1));
+  source.request_stop();
+  EXPECT_THROW(solver.can_set(row, 1, 1), Interrupted);
+}
+
 TEST(Uvl, ConstraintsBindAsItsGrammarSays) {
   const auto expect = [](const std::string& constraint, bool (*allows)(bool, bool, bool)) {
     expect_selections(with_constraint(constraint), 3, [&](unsigned bits) {

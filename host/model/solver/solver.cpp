@@ -15,6 +15,9 @@ namespace tway::model {
 /// Oracles leave unset cells ordinary, so the components are independent once it is known that a
 /// row has at most one negative value.
 struct Solver::State {
+  /// In a component so wide, a caller's loop over plain questions may take seconds.
+  static constexpr std::size_t kColumnsOfSlowQuestion = 1000;
+
   State(const Model& solved, std::stop_token token)
       : model(solved), constraints(constraints_of(solved)), stop(std::move(token)) {
     for (Column column = 0; column < model.parameters.size(); ++column) {
@@ -60,6 +63,7 @@ struct Solver::State {
   void gather(std::uint32_t component, std::span<const Value> row,
               std::span<const Column> columns = {}, std::span<const Value> values = {}) {
     const auto& own = constraints->components[component].columns;
+    if (own.size() >= kColumnsOfSlowQuestion && stop.stop_requested()) throw Interrupted();
     cells.resize((row.empty() ? 0 : own.size()) + columns.size());
     std::size_t count = 0;
     for (std::uint32_t place = 0; !row.empty() && place < own.size(); ++place) {
