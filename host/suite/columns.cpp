@@ -153,11 +153,12 @@ void keep_likely_parameters(std::vector<Column>& columns, const Table& table,
     return found;
   };
   if (const auto doubtful = having(Role::kDoubtful); !doubtful.empty() && !choice.keep_doubtful) {
-    throw InputError(fmt::format(
-        "{}: {} may be set by the tests or result from them; name what is no parameter in {}, or "
-        "all the parameters in {}",
-        table.source(), quote_columns(table, doubtful), base::option("ignore"),
-        base::option("columns")));
+    throw InputError(
+        fmt::format("{}: {} may be a parameter, or may only describe the tests; name what is no "
+                    "parameter in {}, or "
+                    "all the parameters in {}",
+                    table.source(), quote_columns(table, doubtful), base::option("ignore"),
+                    base::option("columns")));
   }
   for (const auto& [role, why] :
        {std::pair(Role::kIdentifier, "an identifier"), std::pair(Role::kOutcome, "the outcome"),

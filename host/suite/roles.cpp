@@ -318,10 +318,24 @@ std::vector<Role> find_roles(const Table& table, std::span<const Column> columns
                              std::span<const Column> taken) {
   std::vector<Role> roles(table.width());
   if (table.size() == 0) return roles;
+  // A column that hardly ever repeats a value would bring most of the combinations.
+  const std::size_t few = std::min<std::size_t>(table.size() / 10, 100);
+  std::vector<std::size_t> repeats(table.width());
+  const auto hardly_repeats = [&](Column column, std::string_view cell, bool is_new) {
+    if (!is_new || cell.empty()) ++repeats[column];
+    return repeats[column] <= few;
+  };
+  std::vector<Column> varied;
   if (table.size() >= kRowsToTellIdentifiers) {
-    for (const Column column : identifier_columns(table, {columns.begin(), columns.end()})) {
-      const Role named = hint_of(table, column).role;
-      roles[column] = named == Role::kMeasurement ? named : Role::kIdentifier;
+    varied = columns_where(table, {columns.begin(), columns.end()}, hardly_repeats);
+  }
+  for (const Column column : varied) {
+    const Role named = hint_of(table, column).role;
+    if (named == Role::kMeasurement || named == Role::kLog) {
+      roles[column] = named;
+    } else {
+      const bool is_id = repeats[column] == 0 || named == Role::kIdentifier;
+      roles[column] = is_id ? Role::kIdentifier : Role::kDoubtful;
     }
   }
   const std::vector<Column> of_verdicts = outcome_columns(table);

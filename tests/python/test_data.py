@@ -114,15 +114,19 @@ def test_columns_are_chosen_by_label_or_position():
         assert tway.coverage(data, strength=2, **choice).required.covered == expected
 
 
-def test_an_identifier_is_set_aside_with_a_note_or_a_warning():
+def test_an_identifier_is_set_aside_with_a_note():
     rows = [{"id": at, **row} for at, row in enumerate(random_rows(4))]
     measured = tway.coverage(rows)
     assert measured.parameters == 5
     assert "identifier" in repr(measured)
-    with pytest.warns(tway.TwayWarning, match="name it in ignore=") as caught:
-        tway.coverage(rows[:9])
+    assert tway.coverage(rows[:9]).parameters == 5
+
+
+def test_a_warning_points_at_the_caller():
+    with pytest.warns(tway.TwayWarning, match="does nothing") as caught:
+        tway.coverage(random_rows(4), lenient=True)
     assert caught[0].filename == __file__
-    tway.coverage(rows[:9], quiet=True)
+    tway.coverage(random_rows(4), lenient=True, quiet=True)
 
 
 @pytest.mark.parametrize(

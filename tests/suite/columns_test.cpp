@@ -99,6 +99,7 @@ TEST(Columns, AnIdentifierOfAnyNameTakesTenRowsToTell) {
               ElementsAre("a", "b"));
   EXPECT_THAT(ten.text, HasSubstr("set aside as an identifier: \"Ticket\""));
   EXPECT_THAT(parameters_of(numbered_rows(9, "Ticket,a,b")), ElementsAre("Ticket", "a", "b"));
+  EXPECT_THROW(parameters_of(numbered_rows(10, "Ticket,a,b") + "3,x,y\n"), InputError);
   EXPECT_THAT(parameters_of(numbered_rows(3, ",a,b")), ElementsAre("a", "b"));
 }
 
