@@ -27,7 +27,7 @@ class LocateColumns : public LocateCommand {
 TEST_F(LocateColumns, EffectsDoNotHideTheCause) {
   use_case("effect-column");
   const ProgramResult result = folder.run({"locate", "results.csv"});
-  EXPECT_THAT(result.out, HasSubstr("3       0   1.00  Linker=gold, Lto=on\n")) << result;
+  EXPECT_THAT(result.out, HasSubstr(": Linker=gold, Lto=on\n")) << result;
   EXPECT_EQ(json_of({"results.csv"})["candidates"].size(), 1U);
 }
 

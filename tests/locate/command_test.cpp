@@ -100,8 +100,9 @@ TEST_F(LocateCommand, NamesTheCauseOfBadInput) {
   expect_refusal(run_on("A,Result\nx,pass\nx,fail\n", {"followup.csv"}),
                  "followup.csv: no column \"A\"");
   expect_refusal(run_on("A,result (tway v2)\nx,pass\n"), "another version");
-  EXPECT_THAT(run_on("Status,Test\nok,pass\nfail,fail\n", {"--result", "Test"}).out,
-              HasSubstr("Status=fail"));
+  EXPECT_THAT(
+      run_on("Status,Test\nok,pass\nfail,fail\n", {"--result", "Test", "--columns", "Status"}).out,
+      HasSubstr("Status=fail"));
 }
 
 TEST_F(LocateCommand, TakesTheUsersOwnOutcomeWords) {
