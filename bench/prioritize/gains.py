@@ -1,16 +1,16 @@
-#!/usr/bin/env python3
 """Prints the tables of results/prioritize.md: history, shards, switching costs and effort."""
 
 import argparse
 import csv
 import random
-import subprocess
 import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise, product
 from pathlib import Path
 from statistics import mean
+
+from bench import common
 
 Row = list[str]
 
@@ -28,10 +28,8 @@ def write(path: Path, header: Row, rows: Iterable[Row]) -> Path:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for row in [header, ["---"] + ["---:"] * (len(header) - 1), *rows]:
-        cells = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print("|", " | ".join(cells), "|")
-    print(flush=True)
+    shown = ([f"{it:.1f}" if isinstance(it, float) else it for it in row] for row in rows)
+    print(common.table(header, shown), end="\n\n", flush=True)
 
 
 def pairs(rows: Iterable[Row]) -> int:
@@ -68,13 +66,12 @@ def read_versions(path: Path) -> tuple[int, list[list[set[int]]]]:
 
 @dataclass
 class Bench:
-    program: Path
     data: Path
     scratch: Path
 
     def order(self, suite: Path, *options: object) -> list[int]:
-        words = [self.program, "prioritize", suite, "-q", "--format", "index", *options]
-        output = subprocess.run(list(map(str, words)), check=True, stdout=subprocess.PIPE).stdout
+        words = ["prioritize", suite, "-q", "--format", "index", *options]
+        output = common.run(common.TWAY, *words).out
         return [int(number) - 1 for number in output.split()]
 
     def order_after(self, suite: Path, failures: Sequence[int]) -> list[int]:
@@ -198,13 +195,12 @@ class Bench:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path, help="such as build/tway")
     parser.add_argument("data", type=Path, help="the folder with faults/ and suites/jhipster.csv")
     parser.add_argument("--shuffles", type=int, default=1)
     parser.add_argument("--efforts", type=int, nargs="+", default=[0, 1, 3, 5])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.program.resolve(), arguments.data, Path(scratch))
+        bench = Bench(arguments.data, Path(scratch))
         bench.history(arguments.shuffles)
         bench.shards()
         bench.switching()

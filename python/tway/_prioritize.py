@@ -132,10 +132,12 @@ def prioritize(
         _report=Later(partial(job.part, "report", quietly=True)),
     )
     # Rows in memory are taken now, since the caller may change the data later.
-    asked = source.columns, options.get("annotate"), report
-    for part, is_asked in zip((result._rows, result._steps, result._report), asked, strict=True):
-        if is_asked:
-            part.get()
+    if source.columns is not None:
+        result._rows.get()
+    if options.get("annotate"):
+        result._steps.get()
+    if report:
+        result._report.get()
     return result
 
 

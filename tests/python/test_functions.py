@@ -383,7 +383,7 @@ ROWS = product(MODEL)
             ValueError,
             'strength: "0" is not a whole number',
         ),
-        (lambda: tway.prioritize(ROWS, limit=0.1), ValueError, "limit: "),
+        (lambda: tway.prioritize(ROWS, limit=0.1), ValueError, "limit=: "),
         (lambda: tway.prioritize(ROWS, until=0.9), ValueError, "such as 95%"),
         (lambda: tway.prioritize(ROWS, budget="3min"), ValueError, "budget= counts rows"),
         (lambda: tway.prioritize(ROWS, cost=[1]), ValueError, "1 item for 36 rows"),
