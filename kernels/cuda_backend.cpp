@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "base/counting.hpp"
-#include "engine/greedy.hpp"
 #include "kernels/cuda_scorer.hpp"
+#include "kernels/on_device.hpp"
 #include "kernels/phases.hpp"
 #include "kernels/sweeper.hpp"
 #include "tway/errors.hpp"
@@ -20,8 +21,10 @@ constexpr std::uint64_t kReservedBytes = 256U << 20;
 
 class CudaTracker final : public engine::Tracker {
  public:
-  CudaTracker(SpaceTables tables, const Card& card, const Tuning& tuning, const Context& context)
-      : throw_on_stop_([&context](const Progress&) {
+  CudaTracker(int device, SpaceTables tables, const Card& card, const Tuning& tuning,
+              const Context& context)
+      : device_(device),
+        throw_on_stop_([&context](const Progress&) {
           if (context.stop.stop_requested()) throw Interrupted();
           return true;
         }),
@@ -31,12 +34,16 @@ class CudaTracker final : public engine::Tracker {
     clear(covered_.data(), covered_.size());
   }
 
+  ~CudaTracker() override { while_freeing_.emplace(device_); }
+
   engine::Uvcds cover(const Rows& rows) override {
+    const OnDevice scope(device_);
     const RowList list = take_in(rows);
     return sweeper_.cover(list, uvcds_.data(), throw_on_stop_);
   }
 
   engine::Uvcds score(const Rows& rows) override {
+    const OnDevice scope(device_);
     const RowList list = take_in(rows);
     sweeper_.score(list, uvcds_.data(), throw_on_stop_);
     const std::vector<Count> uvcds = download(uvcds_.data(), rows.size() * space_.view().layers);
@@ -53,6 +60,9 @@ class CudaTracker final : public engine::Tracker {
     return list_all(rows, cells_.data());
   }
 
+  int device_;
+  /// It comes before the device's memory, and so ends after it.
+  std::optional<OnDevice> while_freeing_;
   GoOn throw_on_stop_;
   DeviceSpace space_;
   DeviceArray<Word> covered_;
@@ -63,7 +73,8 @@ class CudaTracker final : public engine::Tracker {
 
 class CudaBackend final : public engine::Backend {
  public:
-  CudaBackend(const Context& context, const Tuning& tuning) : context_(context), tuning_(tuning) {}
+  CudaBackend(int device, const Context& context, const Tuning& tuning)
+      : device_(device), context_(context), tuning_(tuning) {}
 
   [[nodiscard]] std::string name() const override { return "cuda"; }
 
@@ -77,6 +88,7 @@ class CudaBackend final : public engine::Backend {
   }
 
   [[nodiscard]] std::uint64_t memory_available() const override {
+    const OnDevice scope(device_);
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "report its memory");
@@ -86,13 +98,7 @@ class CudaBackend final : public engine::Backend {
 
   std::vector<engine::PhaseResult> run(const engine::Space& space, const Rows& rows,
                                        std::span<const engine::Phase> phases) override {
-    if (std::ranges::any_of(phases, is_chosen_on_host)) {
-      std::vector<engine::PhaseResult> results(phases.size());
-      std::ranges::transform(phases, results.begin(), [&](const engine::Phase& phase) {
-        return engine::run_stepwise(*this, space, rows, phase, context_);
-      });
-      return results;
-    }
+    const OnDevice scope(device_);
     const std::uint64_t available = memory_available();
     const DeviceSpace device_space(indexable_tables(space), card_, tuning_);
     const DeviceArray<Value> cells(rows.cells);
@@ -104,12 +110,15 @@ class CudaBackend final : public engine::Backend {
   std::unique_ptr<engine::Scorer> open_scorer(const engine::Space& space, const Rows& rows,
                                               const engine::Phase& phase,
                                               engine::Uvcds& of_chosen) override {
-    return make_scorer(DeviceSpace(indexable_tables(space), card_, tuning_), rows, phase, context_,
-                       of_chosen);
+    const OnDevice scope(device_);
+    return make_scorer(device_, DeviceSpace(indexable_tables(space), card_, tuning_), rows, phase,
+                       context_, of_chosen);
   }
 
   std::unique_ptr<engine::Tracker> track(const engine::Space& space) override {
-    return std::make_unique<CudaTracker>(indexable_tables(space), card_, tuning_, context_);
+    const OnDevice scope(device_);
+    return std::make_unique<CudaTracker>(device_, indexable_tables(space), card_, tuning_,
+                                         context_);
   }
 
  private:
@@ -121,23 +130,25 @@ class CudaBackend final : public engine::Backend {
     return tables;
   }
 
+  int device_;
   const Context& context_;
   Tuning tuning_;
-  Card card_ = current_card();
+  Card card_ = card_of(device_);
 };
 
 }  // namespace
 
-std::unique_ptr<engine::Backend> make_backend(const Context& context, const Tuning& tuning) {
-  const Devices devices = find_devices();
+std::unique_ptr<engine::Backend> make_backend(const Context& context, const Tuning& tuning,
+                                              int device) {
+  const Devices devices = find_devices(device);
   if (devices.gpus.empty()) {
     throw ResourceError(fmt::format("there is no usable GPU: {}", devices.problem));
   }
-  return std::make_unique<CudaBackend>(context, tuning);
+  return std::make_unique<CudaBackend>(device, context, tuning);
 }
 
-std::unique_ptr<engine::Backend> make_backend(const Context& context) {
-  return make_backend(context, Tuning{});
+std::unique_ptr<engine::Backend> make_backend(const Context& context, int device) {
+  return make_backend(context, Tuning{}, device);
 }
 
 }  // namespace tway::cuda

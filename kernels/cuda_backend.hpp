@@ -7,7 +7,8 @@
 
 namespace tway::cuda {
 
-/// Throws ResourceError if there is no usable GPU. The context must outlive the back end.
-std::unique_ptr<engine::Backend> make_backend(const Context& context);
+/// Throws ResourceError if that GPU is not usable. The context must outlive the back end.
+std::unique_ptr<engine::Backend> make_backend(const Context& context,
+                                              int device = current_device());
 
 }  // namespace tway::cuda

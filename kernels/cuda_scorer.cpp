@@ -1,9 +1,10 @@
 #include "kernels/cuda_scorer.hpp"
 
+#include <optional>
 #include <utility>
 
 #include "base/contract.hpp"
-#include "engine/greedy.hpp"
+#include "kernels/on_device.hpp"
 #include "kernels/stepper.hpp"
 #include "kernels/sweeper.hpp"
 #include "kernels/workspace.hpp"
@@ -27,9 +28,10 @@ RunView as_stepwise(RunView run) {
 
 class CudaScorer final : public engine::Scorer {
  public:
-  CudaScorer(DeviceSpace space, const Rows& rows, const engine::Phase& phase,
+  CudaScorer(int device, DeviceSpace space, const Rows& rows, const engine::Phase& phase,
              const Context& context, engine::Uvcds& of_chosen)
-      : phase_(phase),
+      : device_(device),
+        phase_(phase),
         context_(context),
         space_(std::move(space)),
         cells_(rows.cells),
@@ -57,17 +59,22 @@ class CudaScorer final : public engine::Scorer {
     of_chosen.insert(of_chosen.end(), gains.begin(), gains.end());
   }
 
+  ~CudaScorer() override { while_freeing_.emplace(device_); }
+
   engine::Bid best(engine::Cost budget) override {
     throw_if_stopped();
     TWAY_ASSERT(budget <= now_.budget);
     now_.budget = budget;
-    if (is_chosen_on_host(phase_)) return engine::best_of(phase_, scores(), switches_, budget);
-    if (now_.score > 0 && phase_.cost_of(now_.latest_pick) > budget) choose_again();
+    if (now_.score > 0 && phase_.cost_of(now_.latest_pick, switches_) > budget) {
+      const OnDevice scope(device_);
+      choose_again();
+    }
     return {now_.latest_pick, now_.score};
   }
 
   std::vector<engine::Score> scores() override {
     throw_if_stopped();
+    const OnDevice scope(device_);
     const std::vector<Count> kept = download(run_.scores, run_.candidates.size);
     std::vector<engine::Score> all(kept.begin(), kept.end());
     // The device learns of a lower budget only with its next kernel.
@@ -79,7 +86,9 @@ class CudaScorer final : public engine::Scorer {
 
   std::span<const std::uint64_t> cover(RowIndex row) override {
     throw_if_stopped();
+    const OnDevice scope(device_);
     switches_.run(row);
+    if (run_.switched > 0) upload<Value>(switches_.in_force, run_.in_force);
     if (candidate_of_[row] != kNoCandidate) clear(run_.scores + candidate_of_[row], 1);
     if (now_.live > 0) stepper_.compact_if_due(now_, steps_++);
     const RowList one{suite_.cells + std::size_t{row} * suite_.width, nullptr, suite_.width, 1};
@@ -112,6 +121,9 @@ class CudaScorer final : public engine::Scorer {
     if (context_.stop.stop_requested()) throw Interrupted();
   }
 
+  int device_;
+  /// It comes before the device's memory, and so ends after it.
+  std::optional<OnDevice> while_freeing_;
   const engine::Phase& phase_;
   const Context& context_;
   DeviceSpace space_;
@@ -132,10 +144,10 @@ class CudaScorer final : public engine::Scorer {
 
 }  // namespace
 
-std::unique_ptr<engine::Scorer> make_scorer(DeviceSpace space, const Rows& rows,
+std::unique_ptr<engine::Scorer> make_scorer(int device, DeviceSpace space, const Rows& rows,
                                             const engine::Phase& phase, const Context& context,
                                             engine::Uvcds& of_chosen) {
-  return std::make_unique<CudaScorer>(std::move(space), rows, phase, context, of_chosen);
+  return std::make_unique<CudaScorer>(device, std::move(space), rows, phase, context, of_chosen);
 }
 
 }  // namespace tway::cuda

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "kernels/launch.hpp"
+#include "kernels/on_device.hpp"
 #include "kernels/runtime/check.hpp"
 #include "tway/text.hpp"
 
@@ -30,12 +31,15 @@ Devices unusable(cudaError_t status, const std::string& what = {}) {
 
 }  // namespace
 
-Devices find_devices() {
+Devices find_devices(int current) {
   int count = 0;
-  int current = 0;
   cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaSuccess) status = cudaGetDevice(&current);
   if (status != cudaSuccess) return unusable(status);
+  if (current < 0 || current >= count) {
+    return {
+        .problem = fmt::format("they count from 0 to {}, and there is no {}", count - 1, current),
+        .faulty = true};
+  }
 
   const int driver = driver_version();
   Devices devices{.versions = fmt::format("driver for CUDA {}.{}, runtime {}.{}", driver / 1000,
@@ -51,7 +55,8 @@ Devices find_devices() {
   // A GPU that another program fills or holds for itself fails only when it is first used.
   std::size_t free = 0;
   std::size_t total = 0;
-  status = cudaMemGetInfo(&free, &total);
+  const OnDevice scope(current);
+  status = scope.status() == cudaSuccess ? cudaMemGetInfo(&free, &total) : scope.status();
   if (status != cudaSuccess) return unusable(status, "the GPU does not start: ");
   status = load_kernels();
   if (status != cudaSuccess) {
@@ -60,11 +65,9 @@ Devices find_devices() {
   return devices;
 }
 
-std::string current_uuid() {
-  int current = 0;
+std::string uuid_of(int device) {
   cudaDeviceProp card{};
-  if (cudaGetDevice(&current) != cudaSuccess ||
-      cudaGetDeviceProperties(&card, current) != cudaSuccess) {
+  if (cudaGetDeviceProperties(&card, device) != cudaSuccess) {
     static_cast<void>(cudaGetLastError());
     return {};
   }
@@ -75,12 +78,10 @@ std::string current_uuid() {
   return uuid;
 }
 
-Card current_card() {
-  int current = 0;
-  check(cudaGetDevice(&current), "be found");
+Card card_of(int device) {
   const auto attribute = [&](cudaDeviceAttr which) {
     int value = 0;
-    check(cudaDeviceGetAttribute(&value, which, current), "describe itself");
+    check(cudaDeviceGetAttribute(&value, which, device), "describe itself");
     return static_cast<unsigned>(value);
   };
   return {.multiprocessors = attribute(cudaDevAttrMultiProcessorCount),

@@ -3,12 +3,11 @@
 #include <string>
 #include <vector>
 
-/// What GPUs there are. The current one is the first that CUDA_VISIBLE_DEVICES allows, unless a
-/// program that uses the library has chosen another.
+/// What GPUs there are. They count from 0, among those that CUDA_VISIBLE_DEVICES allows.
 namespace tway::cuda {
 
 struct Devices {
-  /// One line for each GPU, or none if the current one cannot run the kernels.
+  /// One line for each GPU, or none if the one asked for cannot run the kernels.
   std::vector<std::string> gpus{};
   /// Why there is none.
   std::string problem{};
@@ -18,11 +17,14 @@ struct Devices {
   std::string versions{};
 };
 
-/// Starts the current GPU and loads a kernel. Never throws, and works on a machine with no driver.
-Devices find_devices();
+/// The calling thread's, or 0 if it has none. It neither loads the driver nor starts a GPU.
+int current_device();
 
-/// Tells the current GPU from all others without starting it. Empty if there is none.
-std::string current_uuid();
+/// Starts that GPU and loads a kernel. Never throws, and works on a machine with no driver.
+Devices find_devices(int device = current_device());
+
+/// Tells a GPU from all others without starting it. Empty if there is none.
+std::string uuid_of(int device);
 
 /// What the shape of launches depends on.
 struct Card {
@@ -32,6 +34,6 @@ struct Card {
 };
 
 /// Throws ResourceError.
-Card current_card();
+Card card_of(int device);
 
 }  // namespace tway::cuda

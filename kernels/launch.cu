@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(kMostThreads, kGridBlocks)
 __global__ void __launch_bounds__(kMostThreads, kGridBlocks)
     choose_kernel(SpaceView space, RunView run, Ballot ballot) {
   const unsigned blocks = blocks_with_rows(run.standing->live);
-  if (blockIdx.x < blocks && run.standing->finished == 0) choose(space, run, ballot, blocks);
+  if (blockIdx.x < blocks && run.standing->finished == 0) choose<true>(space, run, ballot, blocks);
 }
 
 __global__ void __launch_bounds__(kMostThreads, kGridBlocks)
@@ -65,13 +65,14 @@ __global__ void __launch_bounds__(kMostThreads, kGridBlocks)
   update_by_warps(space, run, part_of(run.standing->live, part), slice_tiles, grid_team());
 }
 
-/// A thread scores the very rows that it has updated, so a whole update goes straight on to choose.
+/// A thread scores the very rows that it has updated, so a whole update of a plain run goes
+/// straight on to choose.
 __global__ void __launch_bounds__(kMostThreads, kGridBlocks)
-    update_by_lanes_kernel(SpaceView space, RunView run, Slice part, Ballot ballot) {
+    update_by_lanes_kernel(SpaceView space, RunView run, Slice part, Ballot ballot, bool chooses) {
   const unsigned blocks = blocks_with_rows(run.standing->live);
   if (blockIdx.x >= blocks || run.standing->finished != 0) return;
   update_by_lanes(space, run, part_of(run.standing->live, part), team_of(blocks));
-  if (part.count == 1) choose(space, run, ballot, blocks);
+  if (chooses) choose<false>(space, run, ballot, blocks);
 }
 
 __global__ void __launch_bounds__(kMostThreads, kRunBlocks)
@@ -95,7 +96,8 @@ __global__ void __launch_bounds__(kMostThreads, kRunBlocks)
   for (std::uint32_t step = 0; step < steps; ++step) {
     const Standing now = *run.standing;
     if (now.finished != 0) return;
-    pick(space, run, now, best_in_block(best_candidate(space, run, now, block_team())));
+    const Bid best = best_candidate<true>(space, run, now, block_team());
+    pick<true>(space, run, now, best_in_block<true>(run, best));
     __syncthreads();
     if (run.standing->finished != 0) return;
     mark(space, run, block_team());
@@ -175,12 +177,15 @@ void launch_choose(const Geometry& geometry, const SpaceView& space, const RunVi
 
 void launch_step(const Geometry& geometry, const SpaceView& space, const RunView& run,
                  const StepShape& shape, cudaStream_t stream) {
+  const bool update_chooses =
+      shape.by_lanes && shape.parts == 1 && run.priorities == nullptr && run.switched == 0;
   launch(mark_kernel, geometry, blocks_for(geometry, space.tiles), stream, space, run);
   for (unsigned at = 0; at < shape.parts; ++at) {
     const Slice part{at, shape.parts};
     if (shape.by_lanes) {
       const unsigned blocks = blocks_for(geometry, mask_words(run.candidates.size));
-      launch(update_by_lanes_kernel, geometry, blocks, stream, space, run, part, shape.ballot);
+      launch(update_by_lanes_kernel, geometry, blocks, stream, space, run, part, shape.ballot,
+             update_chooses);
     } else {
       const unsigned blocks =
           blocks_for(geometry, std::uint64_t{space.tiles} * run.candidates.size);
@@ -188,7 +193,7 @@ void launch_step(const Geometry& geometry, const SpaceView& space, const RunView
              geometry.slice_tiles);
     }
   }
-  if (!shape.by_lanes || shape.parts > 1) launch_choose(geometry, space, run, shape.ballot, stream);
+  if (!update_chooses) launch_choose(geometry, space, run, shape.ballot, stream);
 }
 
 void launch_start_runs(const Geometry& geometry, const SpaceView& space, const RunView* runs,

@@ -175,9 +175,10 @@ std::uint64_t run_bytes(const SpaceTables& tables, std::uint64_t chosen, std::ui
     bytes += tables.tiles * kLanes * sizeof(Word) + tables.entries * sizeof(Entry) +
              tables.families.size() * sizeof(std::uint32_t);
   }
-  // UVCD and gain; cost and score; row, pick, and the live list with a copy to compact it.
+  // UVCD and gain; cost and score; row, pick, and the live list with a copy to compact it; and the
+  // priority.
   const std::uint64_t per_candidate =
-      2 * (uvcd + sizeof(Count) + sizeof(RowIndex) + sizeof(Candidate));
+      2 * (uvcd + sizeof(Count) + sizeof(RowIndex) + sizeof(Candidate)) + sizeof(Count);
   bytes = base::saturating_add(bytes, base::saturating_multiply(candidates, per_candidate));
   bytes = base::saturating_add(bytes, base::saturating_multiply(chosen, uvcd + sizeof(RowIndex)));
   return base::saturating_add(bytes, base::saturating_multiply(tables.words, sizeof(Word)));

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "engine/backend.hpp"
+#include "kernels/devices.hpp"
 
 namespace tway::cuda {
 
@@ -37,6 +38,7 @@ struct Tuning {
   std::uint64_t rows_per_launch_cost = 64;
 };
 
-std::unique_ptr<engine::Backend> make_backend(const Context& context, const Tuning& tuning);
+std::unique_ptr<engine::Backend> make_backend(const Context& context, const Tuning& tuning,
+                                              int device = current_device());
 
 }  // namespace tway::cuda

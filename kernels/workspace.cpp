@@ -1,6 +1,7 @@
 #include "kernels/workspace.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tway::cuda {
 namespace {
@@ -70,30 +71,44 @@ Workspace::Workspace(const DeviceSpace& space, const RowList& suite,
 void Workspace::upload_inputs(std::span<const engine::Phase> phases) {
   std::vector<RowIndex> orders;
   std::vector<Count> numbers;
+  std::vector<Value> values;
   for (const engine::Phase& phase : phases) {
     orders.insert(orders.end(), phase.chosen.begin(), phase.chosen.end());
     if (most_picks(phase) == 0) continue;
     orders.insert(orders.end(), phase.candidates.begin(), phase.candidates.end());
     numbers.insert(numbers.end(), phase.weights.begin(), phase.weights.end());
-    if (phase.costs.empty()) continue;
-    for (const RowIndex row : phase.candidates) numbers.push_back(phase.costs[row]);
+    for (const std::span<const std::uint64_t> by_row : {phase.costs, phase.priorities}) {
+      if (by_row.empty()) continue;
+      for (const RowIndex row : phase.candidates) numbers.push_back(by_row[row]);
+    }
+    const engine::Switches& switches = phase.switches;
+    numbers.insert(numbers.end(), switches.costs.begin(), switches.costs.end());
+    values.insert(values.end(), switches.in_force.begin(), switches.in_force.end());
+    for (const RowIndex row : phase.candidates) {
+      values.insert(values.end(), switches.of(row).begin(), switches.of(row).end());
+    }
   }
   orders_ = DeviceArray(orders);
   weights_and_costs_ = DeviceArray(numbers);
+  switch_values_ = DeviceArray(values);
 
   const RowIndex* next_order = orders_.data();
   const Count* next_number = weights_and_costs_.data();
+  Value* next_value = switch_values_.data();
+  const auto take = [](auto*& next, std::size_t size) { return std::exchange(next, next + size); };
   for (std::size_t at = 0; at < phases.size(); ++at) {
     RunView& run = runs_[at];
-    run.chosen.order = next_order;
-    run.candidates.order = next_order + run.chosen.size;
-    next_order += run.chosen.size + run.candidates.size;
+    const std::size_t candidates = run.candidates.size;
+    run.chosen.order = take(next_order, run.chosen.size);
+    run.candidates.order = take(next_order, candidates);
     if (run.limit == 0) continue;
-    run.weights = next_number;
-    next_number += phases[at].weights.size();
-    if (phases[at].costs.empty()) continue;
-    run.costs = next_number;
-    next_number += run.candidates.size;
+    run.weights = take(next_number, phases[at].weights.size());
+    if (!phases[at].costs.empty()) run.costs = take(next_number, candidates);
+    if (!phases[at].priorities.empty()) run.priorities = take(next_number, candidates);
+    run.switched = phases[at].switches.costs.size();
+    run.switch_costs = take(next_number, run.switched);
+    run.in_force = take(next_value, run.switched);
+    run.switch_values = take(next_value, run.switched * candidates);
   }
 }
 

@@ -30,6 +30,7 @@ class Workspace {
   std::vector<RunView> runs_;
   DeviceArray<RowIndex> orders_;
   DeviceArray<Count> weights_and_costs_;
+  DeviceArray<Value> switch_values_;
   DeviceArray<Standing> standings_;
   DeviceArray<Word> covered_;
   DeviceArray<Word> fresh_;

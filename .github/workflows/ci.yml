@@ -27,8 +27,11 @@ jobs:
   portable:
     name: Wheels for glibc 2.28
     runs-on: ubuntu-24.04
+    # Ubuntu's CaDiCaL needs a newer glibc than the wheels may ask for.
+    container: debian:12
     timeout-minutes: 60
     steps:
+      - run: apt-get update -qq && apt-get install -qq --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
       - run: ./dev portable
@@ -49,7 +52,3 @@ jobs:
       - uses: actions/checkout@v4
       - run: ./dev test
       - run: ./dev python
-      - uses: actions/upload-artifact@v4
-        with:
-          name: wheel-${{ matrix.os }}
-          path: build/wheel/*.whl

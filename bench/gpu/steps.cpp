@@ -165,7 +165,7 @@ void count_all(const std::vector<std::string>& arguments) {
   stand_in::device().multiprocessors = kMultiprocessors;
   ptx::settings().model_time = true;
   const engine::Space layers = engine::full_space(rows.value_counts, 1, std::stoi(arguments[1]));
-  const DeviceSpace space(build_tables(layers, Tuning{}.list_capacity), current_card(), {});
+  const DeviceSpace space(build_tables(layers, Tuning{}.list_capacity), card_of(0), {});
   const DeviceArray<Value> cells(rows.cells);
   HostBitmap bitmap(space.tables(), rows);
   std::size_t covered = 0;

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cstdlib>
 #include <fstream>
+#include <map>
+#include <mutex>
 #include <optional>
 #include <string_view>
 #include <tuple>
@@ -24,17 +27,21 @@ namespace {
 
 #ifdef TWAY_WITH_CUDA
 constexpr bool kCudaBuilt = true;
-using cuda::current_uuid;
+using cuda::current_device;
 using cuda::find_devices;
-std::unique_ptr<engine::Backend> open_cuda(const Context& context) {
-  return cuda::make_backend(context);
+using cuda::uuid_of;
+std::unique_ptr<engine::Backend> open_cuda(const Context& context, int device) {
+  return cuda::make_backend(context, device);
 }
 #else
 constexpr bool kCudaBuilt = false;
-std::string current_uuid() { return {}; }
-cuda::Devices find_devices() { return {.problem = "this build of tway has no CUDA back end"}; }
-std::unique_ptr<engine::Backend> open_cuda(const Context& /*context*/) {
-  throw ResourceError(find_devices().problem + "; use " + base::option("backend", "cpu"));
+int current_device() { return 0; }
+std::string uuid_of(int /*device*/) { return {}; }
+cuda::Devices find_devices(int /*device*/) {
+  return {.problem = "this build of tway has no CUDA back end"};
+}
+std::unique_ptr<engine::Backend> open_cuda(const Context& /*context*/, int /*device*/) {
+  throw ResourceError(find_devices(0).problem + "; use " + base::option("backend", "cpu"));
 }
 #endif
 
@@ -59,14 +66,24 @@ std::string processor_name() {
   return "an unnamed processor";
 }
 
-api::SharedGpu& shared_gpu() {
-  static api::SharedGpu gpu({current_uuid, find_devices, open_cuda});
-  return gpu;
+api::SharedGpu& shared_gpu(const Context& context) {
+  static std::mutex mutex;
+  static std::map<int, api::SharedGpu> gpus;
+  const int device = context.gpu.value_or(0);
+  const api::SharedGpu::Driver driver{
+      [=] { return uuid_of(device); }, [=] { return find_devices(device); },
+      [=](const Context& given) { return open_cuda(given, device); }};
+  const std::scoped_lock lock(mutex);
+  return gpus.try_emplace(device, driver).first->second;
 }
 
 std::unique_ptr<engine::Backend> open_named(const engine::Workload& job, const Context& context) {
   const std::string& name = context.backend;
-  if (name == "cuda") return open_cuda(context);
+  if (name == "cuda") return open_cuda(context, context.gpu.value_or(0));
+  if (name.starts_with("cuda:")) {
+    const auto device = text::parse_whole(std::string_view(name).substr(name.find(':') + 1));
+    if (device && *device <= INT_MAX) return open_cuda(context, static_cast<int>(*device));
+  }
   const auto& usable = cpu::usable_kernels();
   if (name == "auto" || name == "cpu") {
     const bool narrower = usable.back().slows_clock &&
@@ -76,12 +93,12 @@ std::unique_ptr<engine::Backend> open_named(const engine::Workload& job, const C
       return cpu::make_backend(kernels, given);
     };
     if (name == "cpu" || !kCudaBuilt) return open_cpu(context);
-    return api::make_auto_backend({open_cpu, &shared_gpu(), forced_move()}, job, context);
+    return api::make_auto_backend({open_cpu, &shared_gpu(context), forced_move()}, job, context);
   }
   if (const auto named = std::ranges::find(usable, name, name_of); named != usable.end()) {
     return cpu::make_backend(*named, context);
   }
-  std::string choices = "auto, cuda, cpu";
+  std::string choices = "auto, cuda, cuda:N, cpu";
   for (const cpu::Kernels& kernels : usable) choices += fmt::format(", {}", name_of(kernels));
   if (std::ranges::find(kCpuNames, name) != kCpuNames.end()) {
     throw ResourceError(fmt::format("this processor cannot run {}; choose from {}", name, choices));
@@ -99,10 +116,10 @@ class BuiltIn final : public engine::Backends {
 
 }  // namespace
 
-void api::note_gpu_trouble(const Context& context) { shared_gpu().tell_late(context); }
+void api::note_gpu_trouble(const Context& context) { shared_gpu(context).tell_late(context); }
 
 Inventory take_inventory() {
-  cuda::Devices devices = find_devices();
+  cuda::Devices devices = find_devices(current_device());
   Inventory inventory{.cuda_built = kCudaBuilt,
                       .processor = processor_name(),
                       .cpu_features = cpu::cpu_features(),
@@ -116,6 +133,8 @@ Inventory take_inventory() {
   return inventory;
 }
 
+int current_gpu() { return current_device(); }
+
 std::string_view version() { return TWAY_VERSION; }
 
 void check_backend(const Context& context) {
@@ -126,6 +145,8 @@ void check_backend(const Context& context) {
 Context api::with_backends(Context context) {
   static const BuiltIn built_in;
   if (context.backends == nullptr) context.backends = &built_in;
+  // Other threads may open the back ends, and each has a current device of its own.
+  if (!context.gpu && !context.backend.starts_with("cpu")) context.gpu = current_device();
   return context;
 }
 

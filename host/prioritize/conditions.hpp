@@ -43,7 +43,9 @@ struct Variant {
 };
 
 /// A named GPU never falls back, so its errors end a job as a stop does, with the rows so far.
-inline bool keeps_rows_after_error(const Context& context) { return context.backend == "cuda"; }
+inline bool keeps_rows_after_error(const Context& context) {
+  return context.backend.starts_with("cuda");
+}
 
 /// Whether the strategy scores combinations, and so needs a strength.
 inline bool is_greedy(Strategy strategy) {

@@ -87,7 +87,7 @@ void work_through(const Study& study, Schedule& schedule, Journal& journal,
 }
 
 std::size_t batch_width(const Study& study, const Context& context) {
-  if (context.backend == "cuda" && study.subjects.front().run_many) return kGpuRuns;
+  if (context.backend.starts_with("cuda") && study.subjects.front().run_many) return kGpuRuns;
   return thread_count(context);
 }
 

@@ -99,7 +99,9 @@ class Bench {
       : options_(options), caller_(caller), quiet_(caller) {
     quiet_.on_progress = nullptr;
     quiet_.on_note = nullptr;
-    for (const std::string& backend : options.backends) check_backend({.backend = backend});
+    if (!quiet_.gpu) quiet_.gpu = current_gpu();
+    for (const std::string& backend : options.backends)
+      check_backend({.backend = backend, .gpu = quiet_.gpu});
     for (int& threads : options_.threads) threads = thread_count({.threads = threads});
     if (options.threads.empty()) options_.threads = {thread_count(), 1};
     options_.threads.erase(std::ranges::unique(options_.threads).begin(), options_.threads.end());

@@ -139,8 +139,15 @@ struct RunView {
   RowList chosen;
   RowList candidates;
   const Count* weights;
-  /// One per candidate, or null.
+  /// Each has one per candidate, or is null.
   const Count* costs;
+  const Count* priorities;
+  /// The parameters that cost something to change: how many, their costs, their values in each
+  /// candidate, and those in force.
+  std::uint32_t switched;
+  const Count* switch_costs;
+  const Value* switch_values;
+  Value* in_force;
   std::uint32_t limit;
   /// The host takes the rows, so a pick is only a proposal and changes nothing else.
   bool stepwise;

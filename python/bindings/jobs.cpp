@@ -71,6 +71,8 @@ class WatchedJob {
     const auto found = std::ranges::find(job_kinds(), kind, &JobKind::name);
     if (found == job_kinds().end()) throw InputError("there is no job " + text::quote(kind));
     job = found->make();
+    // The job runs on another thread, which knows nothing of the caller's choice.
+    job->context.gpu = current_gpu();
     job->context.spell_option = spell_as_keyword;
     job->context.on_note = [news = news_](std::string_view note) {
       const std::scoped_lock lock(news->mutex);

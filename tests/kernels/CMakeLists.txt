@@ -1,5 +1,7 @@
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 PROPERTIES TIMEOUT 900)
 file(GLOB stand_in_sources CONFIGURE_DEPENDS stand_in/*.cpp)
+# The back end looks these up by name.
+set(driver_calls LINKER:--export-dynamic-symbol=cuCtx*)
 # These run once: on the PTX runner, or else on the fiber runner.
 set(stand_in_cases auto_test.cpp driver_test.cpp info_check_test.cpp)
 
@@ -22,6 +24,7 @@ if(TWAY_WITH_CUDA AND with_ptx)
   target_include_directories(ptx_runner SYSTEM PUBLIC ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
   target_compile_options(ptx_runner PRIVATE -O2)
   target_link_libraries(ptx_runner PUBLIC tway_internal)
+  target_link_options(ptx_runner PUBLIC ${driver_calls})
 
   add_executable(tway-ptx ptx_variables.cpp ${PROJECT_SOURCE_DIR}/host/cli/main.cpp)
   set_target_properties(tway-ptx PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -61,7 +64,8 @@ target_include_directories(cuda_on_fibers SYSTEM PRIVATE ${TWAY_THRUST_INCLUDE})
 target_compile_definitions(cuda_on_fibers PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
 target_compile_options(cuda_on_fibers PUBLIC -Wno-unknown-pragmas
                        PRIVATE -Og $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
-target_link_libraries(cuda_on_fibers PUBLIC tway_internal Boost::context)
+target_link_libraries(cuda_on_fibers PUBLIC tway_internal Boost::context ${CMAKE_DL_LIBS})
+target_link_options(cuda_on_fibers PUBLIC ${driver_calls})
 
 add_executable(kernels_test jobs.cpp fibers_test.cpp tables_test.cpp ${stand_in_cases})
 target_link_libraries(kernels_test PRIVATE cuda_on_fibers tway_test_support GTest::gmock_main)

@@ -37,8 +37,8 @@ class Auto : public ::testing::Test {
       return is_check && !checked ? open_scalar(given)
                                   : cuda::make_backend(given, cuda::by_lanes());
     };
-    return std::make_unique<SharedGpu>(
-        SharedGpu::Driver{cuda::current_uuid, cuda::find_devices, open});
+    return std::make_unique<SharedGpu>(SharedGpu::Driver{
+        [] { return cuda::uuid_of(0); }, [] { return cuda::find_devices(0); }, open});
   }
 
   std::unique_ptr<engine::Backend> open(std::optional<std::uint64_t> move_at,

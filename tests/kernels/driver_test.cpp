@@ -3,12 +3,14 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "base/counting.hpp"
 #include "engine/greedy.hpp"
 #include "kernels/cuda_backend.hpp"
 #include "kernels/jobs.hpp"
 #include "kernels/stand_in/device.hpp"
+#include "kernels/stand_in/memory.hpp"
 #include "support/reference.hpp"
 #include "tway/errors.hpp"
 
@@ -39,7 +41,7 @@ class Driver : public ::testing::Test {
 };
 
 TEST_F(Driver, SaysWhyThereIsNoGpu) {
-  EXPECT_THAT(find_devices().gpus, ::testing::ElementsAre(HasSubstr("not a GPU (sm_90")));
+  EXPECT_THAT(find_devices().gpus.at(0), HasSubstr("not a GPU (sm_90"));
   device().driver_version = 11080;
   EXPECT_THAT(find_devices().problem, HasSubstr("supports CUDA 11, and this build needs 1"));
   EXPECT_TRUE(find_devices().faulty);
@@ -68,6 +70,56 @@ TEST_F(Driver, AStepIsTwoKernelsAndNeedsNoRoundTrip) {
   EXPECT_LE(device().launches, 1U + 3);
   EXPECT_LE(device().kernels, 2U * 25 + 3);
   EXPECT_LE(device().downloads, 6U);
+}
+
+TEST_F(Driver, PrioritiesAndSwitchesNeedNoRoundTrip) {
+  std::vector<std::uint64_t> priorities;
+  std::vector<Value> values;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    priorities.push_back(1 + row % 3);
+    values.push_back(rows[row][0]);
+  }
+  phase.limit = 25;
+  phase.priorities = priorities;
+  phase.switches = {{2}, values, {kUnset}};
+  EXPECT_EQ(run({.block_warps = 1, .block_work = 0}, {phase}).front(),
+            testing::reference_phase(space, rows, phase));
+  EXPECT_LE(device().downloads, 6U);
+}
+
+TEST_F(Driver, AJobStaysOnItsCardFromAnyThread) {
+  phase.limit = 4;
+  const PhaseResult expected = testing::reference_phase(space, rows, phase);
+  std::unique_ptr<engine::Backend> backend;
+  std::unique_ptr<engine::Scorer> scorer;
+  std::unique_ptr<engine::Tracker> tracker;
+  engine::Uvcds none;
+  std::jthread([&] {
+    ASSERT_EQ(cudaSetDevice(1), cudaSuccess);
+    backend = make_backend(context, by_lanes());
+    scorer = backend->open_scorer(space, rows, phase, none);
+    EXPECT_EQ(current_device(), 1);
+  }).join();
+  // One thread has no card yet, and the other has one of its own.
+  for (const std::optional<int> own : {std::optional<int>(), std::optional(2)}) {
+    std::jthread([&] {
+      stand_in::current_card = own;
+      EXPECT_EQ(backend->run(space, rows, {&phase, 1}).front(), expected);
+      const RowIndex best = scorer->best(engine::kNoBudget).row;
+      EXPECT_EQ(best, expected.picks[own ? 1 : 0]);
+      scorer->cover(best);
+      EXPECT_EQ(scorer->scores()[best], 0U);
+      tracker = backend->track(space);
+      EXPECT_EQ(tracker->score(rows).front(), tracker->cover(rows).front());
+      if (own) scorer.reset();
+      if (own) tracker.reset();
+      EXPECT_EQ(stand_in::current_card, own);
+    }).join();
+  }
+  EXPECT_EQ(device().touched, 0b010U);
+  EXPECT_EQ(device().allocated, 0U);
+  EXPECT_THAT([&] { make_backend(context, 3); },
+              ThrowsMessage<ResourceError>(HasSubstr("from 0 to 2")));
 }
 
 TEST_F(Driver, NoLaunchOfAStepExceedsItsShareOfWork) {

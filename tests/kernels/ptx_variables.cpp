@@ -1,4 +1,4 @@
-// Sets up the card of tway-ptx from the SIM_ variables, which docs/gpu.md lists.
+// Sets up the card of tway-ptx from the SIM_ variables. stand_in/device.hpp explains the fields.
 #include <cstdio>
 #include <cstdlib>
 
@@ -24,6 +24,7 @@ class Simulation {
   Simulation() noexcept {
     stand_in::device() = {
         .driver_version = static_cast<int>(variable("SIM_DRIVER", CUDART_VERSION)),
+        .cards = static_cast<int>(variable("SIM_CARDS", 1)),
         .multiprocessors = static_cast<int>(variable("SIM_SMS", 132)),
         .memory = variable("SIM_MB", 16'000) << 20,
         .has_watchdog = variable("SIM_WATCHDOG") != 0,
@@ -45,9 +46,9 @@ class Simulation {
   ~Simulation() {
     if (variable("SIM_STATS") == 0) return;
     const stand_in::Device& card = stand_in::device();
-    std::fprintf(stderr, "%sSIM kernels %ju mallocs %ju syncs %ju\n", describe_counts().c_str(),
-                 std::uintmax_t{card.kernels}, std::uintmax_t{card.allocations},
-                 std::uintmax_t{card.downloads});
+    std::fprintf(stderr, "%sSIM kernels %ju mallocs %ju syncs %ju cards %u\n",
+                 describe_counts().c_str(), std::uintmax_t{card.kernels},
+                 std::uintmax_t{card.allocations}, std::uintmax_t{card.downloads}, card.touched);
   }
 };
 

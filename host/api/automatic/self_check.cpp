@@ -59,6 +59,8 @@ std::string first_difference(engine::Backend& tested, engine::Backend& trusted) 
   std::vector<engine::Cost> costs(wide.rows.size());
   for (std::size_t row = 0; row < costs.size(); ++row) costs[row] = 1 + row % 5;
   wide.phase.costs = costs;
+  const std::vector<std::uint64_t> priorities(costs.rbegin(), costs.rend());
+  wide.phase.priorities = priorities;
   wide.phase.limit = 5;
   if (unless_cut_short(engine::run_stepwise(tested, wide.space, wide.rows, wide.phase, {})) !=
       run_fused(trusted, wide, 1).front()) {

@@ -51,7 +51,7 @@ void BasicJob::declare_common() {
 
 void BasicJob::declare_machine(Options& options) {
   options.text("--backend", "NAME", context.backend,
-               "auto (default), cuda, cpu or cpu:ISA; tway info lists them");
+               "auto (default), cuda, cuda:N, cpu or cpu:ISA; tway info lists them");
   options.whole("--threads", context.threads, 0, kMaxThreads, "Default: one for each core");
 }
 

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <mpi.h>
 #include <unistd.h>
@@ -31,15 +30,13 @@ std::optional<std::size_t> announced_rank_on_machine() {
   return std::nullopt;
 }
 
-/// A scheduler may show a job all of a machine's GPUs, and let it open only its own.
+/// A scheduler may show a job all of a machine's GPUs, and let it open only its own. Opening
+/// one would start it, which can take seconds.
 std::size_t count_gpus() {
   constexpr int kMostGpus = 64;
   std::size_t gpus = 0;
   for (int number = 0; number < kMostGpus; ++number) {
-    const int device = open(fmt::format("/dev/nvidia{}", number).c_str(), O_RDONLY | O_CLOEXEC);
-    if (device < 0) continue;
-    close(device);
-    ++gpus;
+    if (access(fmt::format("/dev/nvidia{}", number).c_str(), R_OK) == 0) ++gpus;
   }
   return gpus;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -22,7 +23,7 @@ struct Progress {
 
 /// Where and how a job runs. Nothing here changes a result.
 struct Context {
-  /// "auto", "cuda", "cpu" or "cpu:ISA".
+  /// "auto", "cuda", "cuda:N", "cpu" or "cpu:ISA".
   std::string backend = "auto";
   /// 0 uses every core that the process may run on.
   int threads = 0;
@@ -34,6 +35,8 @@ struct Context {
   std::function<void(std::string_view)> on_note{};
   /// How notes write the options that they name. Empty gives the command line's flags.
   SpellOption spell_option{};
+  /// The GPU of "auto" and "cuda". Default: the current one of the thread that starts the job.
+  std::optional<int> gpu{};
   /// For the library's own use.
   const engine::Backends* backends = nullptr;
 

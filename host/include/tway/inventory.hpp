@@ -27,6 +27,9 @@ struct Inventory {
 
 Inventory take_inventory();
 
+/// The calling thread's current CUDA device, or 0. It does not load the driver.
+int current_gpu();
+
 /// Throws InputError for a back end of unknown name, and ResourceError if it cannot run here.
 void check_backend(const Context& context);
 

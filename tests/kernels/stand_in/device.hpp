@@ -17,6 +17,8 @@ inline constexpr std::size_t kMostSharedBytes = 48 * 1024;
 struct Device {
   /// 0 for none.
   int driver_version = CUDART_VERSION;
+  /// They are alike, and share these figures. Thrust remembers how many there are.
+  int cards = 3;
   int multiprocessors = 2;
   std::size_t memory = std::size_t{16} << 30;
   bool has_watchdog = false;
@@ -36,6 +38,8 @@ struct Device {
   bool exits_when_sought = false;
 
   cudaError_t lasting_error = cudaSuccess;
+  /// A bit for each card that was started or used.
+  unsigned touched = 0;
   std::uint64_t calls = 0;
   std::uint64_t allocations = 0;
   std::uint64_t kernels = 0;

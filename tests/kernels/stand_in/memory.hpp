@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <optional>
 
 namespace tway::stand_in {
 
@@ -26,6 +27,9 @@ struct WordHistory {
   std::uint32_t read;
 };
 
+/// The calling thread's card, or nothing before its first use.
+inline thread_local std::optional<int> current_card;
+
 /// A piece of device memory, which knows what has been written. It starts out as garbage.
 class Allocation {
  public:
@@ -38,7 +42,7 @@ class Allocation {
   [[nodiscard]] char* start() const { return start_; }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool holds(const char* first, std::size_t bytes) const {
-    return first >= start_ && first + bytes <= start_ + size_;
+    return card_ == current_card && first >= start_ && first + bytes <= start_ + size_;
   }
 
   void fill(char* first, int byte, std::size_t bytes);
@@ -50,6 +54,7 @@ class Allocation {
   }
 
  private:
+  std::optional<int> card_ = current_card;
   char* start_;
   std::size_t size_;
   bool wholly_written_ = false;
@@ -60,7 +65,7 @@ class Allocation {
 Allocation& allocate(std::size_t size);
 void release(const Allocation& allocation);
 
-/// The allocation that holds all these bytes, or null.
+/// The allocation on the current card that holds all these bytes, or null.
 Allocation* find_allocation(const void* first, std::size_t bytes);
 
 }  // namespace tway::stand_in

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstring>
 #include <mutex>
@@ -23,6 +24,8 @@ std::mutex one_call_at_a_time;
 thread_local cudaStream_t capturing = nullptr;
 thread_local cudaError_t last_error = cudaSuccess;
 std::string kernel_fault;
+/// Each card's context is the address of one of these.
+std::array<char, 32> contexts;
 
 enum class Needs { kDriver, kContext, kNoCapture };
 
@@ -32,6 +35,8 @@ cudaError_t admit(Needs needs) {
   if (card.driver_version / 1000 < CUDART_VERSION / 1000) return cudaErrorInsufficientDriver;
   if (++card.calls == card.failing_call) return cudaErrorUnknown;
   if (needs == Needs::kDriver) return cudaSuccess;
+  current_card = current_card.value_or(0);
+  card.touched |= 1U << *current_card;
   if (needs == Needs::kNoCapture && capturing != nullptr) return cudaErrorStreamCaptureUnsupported;
   return card.lasting_error;
 }
@@ -144,13 +149,43 @@ cudaError_t cudaDriverGetVersion(int* version) {
   return cudaSuccess;
 }
 
-cudaError_t cudaGetDeviceCount(int* count) { return answer(Needs::kDriver, count, 1); }
-cudaError_t cudaGetDevice(int* device) { return answer(Needs::kDriver, device, 0); }
+cudaError_t cudaGetDeviceCount(int* count) { return answer(Needs::kDriver, count, device().cards); }
+cudaError_t cudaGetDevice(int* card) {
+  return answer(Needs::kDriver, card, current_card.value_or(0));
+}
 
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
+// As since CUDA 12, this starts the card.
+cudaError_t cudaSetDevice(int card) {
+  const std::scoped_lock lock(one_call_at_a_time);
+  if (card < 0 || card >= device().cards) return cudaErrorInvalidValue;
+  device().touched |= 1U << card;
+  current_card = card;
+  return cudaSuccess;
+}
+
+// The driver's calls.
+extern "C" int cuCtxGetCurrent(void** context) {
+  *context = current_card ? &contexts.at(*current_card) : nullptr;
+  return 0;
+}
+
+extern "C" int cuCtxSetCurrent(void* context) {
+  current_card = context == nullptr
+                     ? std::nullopt
+                     : std::optional<int>(static_cast<char*>(context) - contexts.data());
+  return 0;
+}
+
+extern "C" int cuCtxGetDevice(int* card) {
+  if (current_card) *card = *current_card;
+  return current_card ? 0 : 1;
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int number) {
   cudaDeviceProp card{};
   std::snprintf(card.name, sizeof card.name, "%s, not a GPU", kRunnerName);
-  const std::uint64_t identity[2]{device().serial, device().serial == 0 ? getpid() : 0ULL};
+  const std::uint64_t identity[2]{device().serial * 32 + number,
+                                  device().serial == 0 ? getpid() : 0ULL};
   std::memcpy(card.uuid.bytes, identity, sizeof identity);
   card.totalGlobalMem = device().memory;
   card.major = 9;
