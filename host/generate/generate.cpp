@@ -194,9 +194,11 @@ void check_rows_kept(const GrowingSuite& suite, const SeedRows& seeds) {
 Share check_coverage(const GrowingSuite& suite, const measure::ScoredSuite& scored, int strength,
                      const Context& silent) {
   const std::vector<RowIndex> order = measure::original_order(suite.rows.size());
-  const measure::Measurement measured =
-      measure::measure_orders(scored, strength, {&order, 1}, silent);
-  const Share required{measured.required.back(), measured.required_total};
+  Share required;
+  for (const engine::Layer& layer : scored.required_layers(strength)) {
+    required.covered += measure::count_covered(scored, layer, order, silent);
+    required.total += scored.total(layer, silent);
+  }
   if (!scored.invalid_rows().empty()) fail_check("has an invalid row");
   if (required.covered != required.total && !suite.options.rows) fail_check("lacks a combination");
   return required;
@@ -204,7 +206,7 @@ Share check_coverage(const GrowingSuite& suite, const measure::ScoredSuite& scor
 
 /// One whole run, from the rows that must lead.
 Generated build(const Model& model, const GenerateOptions& options, const Context& context,
-                const SeedRows& seeds) {
+                const SeedRows& seeds, bool with_bound = true) {
   Generated result{.strength = *options.strength, .repaired = seeds.repaired};
   GrowingSuite suite{model, options, context, model::Solver(model, context.stop),
                      Random(options.seed)};
@@ -224,7 +226,7 @@ Generated build(const Model& model, const GenerateOptions& options, const Contex
       silent.on_note = {};
       const measure::ScoredSuite scored(model, suite.rows, silent);
       const Share share = check_coverage(suite, scored, result.strength, silent);
-      result.lower_bound = bound_of(suite, seeds.extended, result.strength, share);
+      if (with_bound) result.lower_bound = bound_of(suite, seeds.extended, result.strength, share);
       result.covered = share.covered;
       result.required = share.total;
       // An incremental suite is in the order of its strengths already.
@@ -278,14 +280,14 @@ void try_other_packings(const Model& model, const GenerateOptions& options, cons
 }  // namespace
 
 Generated generating::generate_suite(const Model& model, const GenerateOptions& options,
-                                     const Context& context, Undecided undecided) {
+                                     const Context& context, Undecided undecided, bool with_bound) {
   GenerateOptions settled = options;
   settled.strength = choose_strength(model, options);
   settled.effort = choose_effort(options);
   check_options(model, settled, context);
   model::Solver solver(model, context.stop);
   SeedRows seeds = generating::prepare_seed_rows(model, settled, solver, context);
-  Generated result = build(model, settled, context, seeds);
+  Generated result = build(model, settled, context, seeds, with_bound);
   if (options.rows) try_other_packings(model, settled, context, seeds, result);
   if (undecided == Undecided::kUnset) unset_undecided_results(model, result.rows, seeds.rows);
   return result;

@@ -158,16 +158,19 @@ void unset_undecided_results(const Model& model, Rows& rows, const Rows& pinned)
 
 void release_idle_cells(CoverTask& task, Rows& rows) {
   Uncovered uncovered(task, Uncovered::Start::kAll);
-  for (std::size_t at = 0; at < task.pinned.size(); ++at) uncovered.cover(task.pinned[at]);
-  std::vector<bool> needed;
+  uncovered.cover_all(task.pinned);
+  // By factor and row.
+  std::vector<std::uint8_t> needed(rows.cells.size());
+  uncovered.cover_all(rows, [&](std::uint32_t set, std::span<const RowIndex> holders) {
+    for (const Column factor : uncovered.sets()[set]) {
+      std::uint8_t* const by_row = &needed[factor * rows.size()];
+      for (const RowIndex row : holders) by_row[row] = 1;
+    }
+  });
   for (std::size_t at = 0; at < rows.size(); ++at) {
-    task.check_stop();
-    needed.assign(rows.width(), false);
-    uncovered.cover(rows[at], [&](std::uint32_t set) {
-      for (const Column factor : uncovered.sets()[set]) needed[factor] = true;
-    });
     for (Column factor = 0; factor < rows.width(); ++factor) {
-      if (!needed[factor] && !task.is_pinned(at, factor)) rows[at][factor] = kUnset;
+      if (needed[factor * rows.size() + at] == 0 && !task.is_pinned(at, factor))
+        rows[at][factor] = kUnset;
     }
   }
 }

@@ -198,12 +198,12 @@ class Stage {
     std::vector<std::pair<std::uint64_t, std::size_t>> gains;
     for (std::size_t part = 0; part < suite_.parts.size(); ++part) {
       work_on(suite_, problem(part), [&](CoverTask& task, Rows& rows) {
-        Uncovered uncovered(task, Uncovered::Start::kAll);
-        for (std::size_t at = 0; at < rows.size(); ++at) {
-          task.check_stop();
-          const std::uint64_t gain = uncovered.cover(rows[at]);
-          gains.emplace_back(at < task.pinned.size() ? base::kTooMany : gain, part);
-        }
+        const std::size_t first = gains.size();
+        gains.resize(first + rows.size(), {0, part});
+        Uncovered(task, Uncovered::Start::kAll).cover_all(rows, [&](auto /*set*/, auto holders) {
+          for (const RowIndex row : holders) ++gains[first + row].first;
+        });
+        std::fill_n(gains.begin() + first, task.pinned.size(), std::pair(base::kTooMany, part));
       });
     }
     std::ranges::stable_sort(gains, std::greater{}, [](const auto& each) { return each.first; });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/subsets.hpp"
 #include "generate/brute_force.hpp"
 #include "support/shared_data.hpp"
 #include "tway/errors.hpp"
@@ -124,6 +125,53 @@ TEST(Dda, IsAsSmallAsInThePaperOnAdaptiveRandomTesting) {
     }
     EXPECT_LE(sum, 5 * most) << strength;
   }
+}
+
+/// A combination as a row that is unset elsewhere.
+using Seen = std::set<std::vector<Value>>;
+
+Seen new_triples(std::span<const Value> row, const Seen& seen) {
+  Seen fresh;
+  base::for_each_subset(row.size(), 3, [&](auto columns) {
+    std::vector<Value> triple(row.size(), kUnset);
+    for (const Column column : columns) triple[column] = row[column];
+    if (std::ranges::count(triple, kUnset) + 3 == std::ssize(row) && !seen.contains(triple)) {
+      fresh.insert(triple);
+    }
+  });
+  return fresh;
+}
+
+TEST(Tsg, LeavesNoRowThatAChangeOfOneCellWouldImprove) {
+  const Rows rows = make("7 5 3 2^2", {.strength = 3, .method = Method::kTsg}).rows;
+  Seen seen;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    Seen own = new_triples(rows[at], seen);
+    for (Column column = 0; column < rows.width(); ++column) {
+      std::vector<Value> other(rows[at].begin(), rows[at].end());
+      for (other[column] = 0; other[column] < rows.value_counts[column]; ++other[column]) {
+        ASSERT_LE(new_triples(other, seen).size(), own.size()) << at;
+      }
+    }
+    seen.merge(own);
+  }
+}
+
+TEST(KeepUnset, LeavesOnlyTheCellsOfNewCombinationsInATallSuite) {
+  const Rows rows =
+      make("13^3 2", {.strength = 3, .method = Method::kDda, .keep_unset = true}).rows;
+  Seen seen;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    std::vector<Value> needed(rows.width(), kUnset);
+    for (const std::vector<Value>& triple : new_triples(rows[at], seen)) {
+      for (Column column = 0; column < rows.width(); ++column) {
+        if (triple[column] != kUnset) needed[column] = triple[column];
+      }
+      seen.insert(triple);
+    }
+    ASSERT_THAT(rows[at], ::testing::ElementsAreArray(needed)) << at;
+  }
+  EXPECT_EQ(seen.size(), 13U * 13 * 13 + 3 * 13 * 13 * 2);
 }
 
 TEST(Effort, ReachesKnownOptima) {

@@ -30,7 +30,7 @@ class Spread {
     std::uint32_t distance = 0;
     for (std::size_t drawn = 0; drawn < base::NearestRows::kCandidates; ++drawn) {
       candidate.assign(start.begin(), start.end());
-      if (seeds != nullptr) seeds->seed(candidate);
+      if (seeds != nullptr) seeds->merge(seeds->draw(), candidate);
       task_.rules.fill(candidate, task_.random);
       if (list_.is_farther(coded(candidate), distance) || drawn == 0) best.swap(candidate);
     }
@@ -72,8 +72,8 @@ void grow_art(CoverTask& task, Rows& rows, std::size_t limit) {
     }
     task.check_stop();
     spread.add(rows[at]);
-    if (uncovered) uncovered->cover(rows[at]);
   }
+  if (uncovered) uncovered->cover_all(rows);
   const std::vector<Value> empty(rows.width(), kUnset);
   int idle = 0;
   while (uncovered ? uncovered->left() > 0 : rows.size() < limit) {
@@ -84,7 +84,7 @@ void grow_art(CoverTask& task, Rows& rows, std::size_t limit) {
     std::ranges::copy(row, add_row(rows).begin());
     spread.add(row);
     if (!uncovered) continue;
-    const bool useful = uncovered->cover(row) > 0;
+    const bool useful = uncovered->cover(row, [](std::uint32_t) {}) > 0;
     if (idle < kPatience) idle = useful ? 0 : idle + 1;
   }
 }

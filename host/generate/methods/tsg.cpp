@@ -1,24 +1,24 @@
 // A multilevel greedy choice, after the Test Suite Generator (TSG). Level 1 keeps the candidates of
 // a pool that cover most; level 2 breaks their tie by the levels that are furthest behind; level 3
-// replaces the winner by a better neighbour while there is one. The back end does the scoring.
+// replaces the winner by a better neighbour while there is one. The back end scores the pool.
 #include <algorithm>
 #include <memory>
 #include <numeric>
 #include <vector>
 
 #include "engine/engine.hpp"
+#include "generate/methods/gains.hpp"
 #include "generate/methods/methods.hpp"
-#include "generate/methods/uncovered.hpp"
 
 namespace tway::generating {
 namespace {
 
-constexpr std::size_t kPoolSize = 100;
-constexpr std::size_t kMostNeighbours = 256;
-constexpr int kMostClimbs = 16;
-/// A candidate looks at so many sets per factor, and so many combinations in each.
-constexpr std::size_t kSetsPerFactor = 3;
-constexpr std::size_t kTriesPerSet = 16;
+/// A large problem has a smaller pool, since the climb then does nearly all the good.
+constexpr std::uint64_t kLargestPool = 100;
+constexpr std::uint64_t kSmallestPool = 8;
+constexpr std::uint64_t kPoolTimesCombinations = 10'000'000;
+/// For each factor, so many uncovered combinations are drawn for a row, and tried in a candidate.
+constexpr std::size_t kDrawsPerFactor = 16;
 
 engine::Space space_of(const Problem& problem) {
   engine::Space space{problem.levels, {}};
@@ -37,8 +37,10 @@ class Pool {
   explicit Pool(CoverTask& task)
       : task_(task),
         uncovered_(task),
+        gains_(task, uncovered_),
+        size_(std::clamp(kPoolTimesCombinations / (left() + 1), kSmallestPool, kLargestPool)),
         space_(space_of(task.problem)),
-        tracker_(engine::open_tracker(space_, kMostNeighbours, task.context)),
+        tracker_(engine::open_tracker(space_, size_, task.context)),
         batch_(task.problem.no_rows()) {
     behind_.reserve(task.problem.active);
     for (Column factor = 0; factor < task.problem.active; ++factor) {
@@ -51,58 +53,55 @@ class Pool {
 
   [[nodiscard]] std::uint64_t left() const { return uncovered_.left(); }
 
-  std::uint64_t cover(std::span<const Value> row) {
+  /// `is_placed` says that `gains_` describes the row.
+  void cover(std::span<const Value> row, bool is_placed = false) {
     task_.check_stop();
     batch_.cells.assign(row.begin(), row.end());
     tracker_->cover(batch_);
-    return uncovered_.cover(row, [&](std::uint32_t set) {
+    const auto catch_up = [&](std::uint32_t set) {
       for (const Column factor : uncovered_.sets()[set]) --behind_[factor][row[factor]];
-    });
+    };
+    is_placed ? gains_.cover(catch_up) : uncovered_.cover(row, catch_up);
   }
 
-  void complete(std::span<Value> row) {
+  /// Sets the row's unset cells and covers it.
+  void finish(std::span<Value> row) {
     const std::vector<Value> start(row.begin(), row.end());
+    drawn_.resize(std::min<std::uint64_t>(kDrawsPerFactor * task_.problem.active, 2 * left()));
+    for (Combination& combination : drawn_) combination = uncovered_.draw();
     batch_.cells.clear();
-    for (std::size_t made = 0; made < kPoolSize; ++made) {
+    for (std::size_t made = 0; made < size_; ++made) {
       batch_.push_back(start);
       fill_candidate(batch_[made]);
     }
-    std::uint64_t score = 0;
-    take_if_better(row, score);
-    for (int climb = 0; climb < kMostClimbs; ++climb) {
-      list_neighbours(row, start);
-      if (batch_.empty() || !take_if_better(row, score)) break;
-    }
+    std::ranges::copy(best_candidate(), row.begin());
+    if (is_full(task_, row)) climb(row, start);
+    cover(row, is_full(task_, row));
   }
 
  private:
-  /// Merges uncovered combinations while they fit, and leaves the rest to chance.
+  /// Merges uncovered combinations where they fit, and leaves the rest to chance.
   void fill_candidate(std::span<Value> row) {
     task_.check_stop();
-    const std::span<const std::uint32_t> open = uncovered_.open_sets();
-    for (std::size_t left = std::min(kSetsPerFactor * task_.problem.active, 2 * open.size());
-         left > 0; --left) {
-      uncovered_.add_to(row, open[task_.random.below(open.size())], kTriesPerSet);
+    const auto active = row.first(task_.problem.active);
+    auto unset = active.begin();
+    for (std::size_t tried = 0; tried < drawn_.size() && unset != active.end(); ++tried) {
+      uncovered_.merge(drawn_[task_.random.below(drawn_.size())], row);
+      unset = std::find(unset, active.end(), kUnset);
     }
     task_.rules.fill(row, task_.random);
   }
 
-  /// Valid rows that differ in one cell, which `start` leaves open, in favour of a level that some
-  /// uncovered combination has.
-  void list_neighbours(std::span<const Value> row, std::span<const Value> start) {
-    std::vector<Cell> changes;
-    for (Column factor = 0; factor < task_.problem.active; ++factor) {
-      for (Value level = 0; start[factor] == kUnset && level < behind_[factor].size(); ++level) {
-        if (level != row[factor] && behind_[factor][level] > 0) changes.push_back({factor, level});
-      }
+  /// Goes round the cells that `start` leaves open, until no change to one covers more.
+  void climb(std::span<Value> row, std::span<const Value> start) {
+    const Column active = task_.problem.active;
+    for (Column last = 0; last < active; ++last) {
+      for (const auto set : gains_.ending_at(last))
+        gains_.held[set] = uncovered_.sets().held(set, row);
     }
-    task_.random.shuffle(std::span(changes));
-    changes.resize(std::min(changes.size(), kMostNeighbours));
-    batch_.cells.clear();
-    for (const Cell& change : changes) {
-      if (!task_.rules.can_set(row, change.column, change.value)) continue;
-      batch_.push_back(row);
-      batch_[batch_.size() - 1][change.column] = change.value;
+    for (Column factor = 0, settled = 0; settled < active; factor = (factor + 1) % active) {
+      task_.check_stop();
+      settled = start[factor] == kUnset && gains_.improve(row, factor) ? 1 : settled + 1;
     }
   }
 
@@ -114,32 +113,26 @@ class Pool {
     return sum;
   }
 
-  bool take_if_better(std::span<Value> row, std::uint64_t& score) {
+  std::span<const Value> best_candidate() {
     const engine::Uvcds uvcds = tracker_->score(batch_);
-    task_.check_stop();
     const std::size_t layers = space_.layers.size();
-    std::pair<std::uint64_t, std::uint64_t> best{0, 0};
-    std::size_t winner = 0;
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> merits(batch_.size());
     for (std::size_t at = 0; at < batch_.size(); ++at) {
       const auto own = std::span(uvcds).subspan(at * layers, layers);
-      const std::pair key{std::accumulate(own.begin(), own.end(), std::uint64_t{0}),
-                          urgency(batch_[at])};
-      if (key <= best) continue;
-      best = key;
-      winner = at;
+      merits[at] = {std::accumulate(own.begin(), own.end(), std::uint64_t{0}), urgency(batch_[at])};
     }
-    if (best.first <= score) return false;
-    score = best.first;
-    std::ranges::copy(batch_[winner], row.begin());
-    return true;
+    return batch_[std::ranges::max_element(merits) - merits.begin()];
   }
 
   CoverTask& task_;
   Uncovered uncovered_;
+  Gains gains_;
+  std::size_t size_;
   engine::Space space_;
   std::unique_ptr<engine::Tracker> tracker_;
   /// Per factor and level: how many uncovered combinations have it.
   std::vector<std::vector<std::uint64_t>> behind_;
+  std::vector<Combination> drawn_;
   Rows batch_;
 };
 
@@ -151,16 +144,13 @@ void grow_tsg(CoverTask& task, Rows& rows, std::size_t limit) {
   const std::uint64_t total = pool.left();
   for (std::size_t at = 0; at < rows.size(); ++at) pool.cover(rows[at]);
   for (std::size_t at = 0; at < rows.size() && pool.left() > 0; ++at) {
-    if (std::ranges::count(rows[at].first(task.problem.active), kUnset) == 0) continue;
-    pool.complete(rows[at]);
-    pool.cover(rows[at]);
+    if (!is_full(task, rows[at])) pool.finish(rows[at]);
   }
   std::vector<Value> row;
   while (pool.left() > 0 && rows.size() < limit) {
     task.context.progress({"Covering combinations", total - pool.left(), total});
     row.assign(rows.width(), kUnset);
-    pool.complete(row);
-    pool.cover(row);
+    pool.finish(row);
     std::ranges::copy(row, add_row(rows).begin());
   }
 }

@@ -42,10 +42,7 @@ Uncovered::Uncovered(CoverTask& task, Start start)
 void Uncovered::drop_invalid() {
   Rows whole = task_.problem.no_rows();
   grow_ipog_once(task_, whole, Ties::kLowest);
-  for (std::size_t row = 0; row < whole.size(); ++row) {
-    task_.check_stop();
-    cover(whole[row]);
-  }
+  cover_all(whole);
   for (std::uint64_t& word : bits_) word = ~word;
   left_ = sets_.combinations() - left_;
   open_.clear();
@@ -55,38 +52,84 @@ void Uncovered::drop_invalid() {
   }
 }
 
-std::uint64_t Uncovered::next_in(std::uint32_t set, std::uint64_t from) const {
-  while (true) {
-    if (from >= sets_.first(set + 1)) from = sets_.first(set);
-    const std::uint64_t rest = bits_[from / 64] >> from % 64;
-    if ((rest & 1) != 0) return from;
-    from += rest == 0 ? 64 - from % 64 : std::countr_zero(rest);
-  }
+void Uncovered::drop_closed_sets() {
+  std::erase_if(open_, [&](std::uint32_t set) { return left_in_[set] == 0; });
 }
 
-bool Uncovered::add_to(std::span<Value> row, std::uint32_t set, std::size_t tries) {
-  const std::span<const Column> factors = sets_[set];
-  if (sets_.held(set, row) != Sets::kNone) return false;
-  std::array<Value, kMaxStrength> buffer{};
-  const std::span<Value> levels(buffer.data(), factors.size());
-  std::uint64_t number =
-      sets_.first(set) + task_.random.below(sets_.first(set + 1) - sets_.first(set));
-  for (std::uint64_t left = std::min<std::uint64_t>(tries, left_in_[set]); left > 0; --left) {
-    number = next_in(set, number + 1);
-    sets_.levels_of(set, number, levels);
-    const bool agrees = std::ranges::equal(factors, levels, [&](Column factor, Value level) {
-      return row[factor] == kUnset || row[factor] == level;
-    });
-    if (agrees && task_.rules.can_set(row, factors, levels)) {
-      write_cells(row, factors, levels);
-      return true;
+void Uncovered::cover_all(const Rows& rows, const OnFirstHolders& on_new) {
+  // So many rows' offsets stay in the cache.
+  constexpr std::size_t kChunk = 2048;
+  // By a prefix's length and by row. A set shares most of them with the one before it.
+  std::vector<std::vector<std::uint64_t>> offsets(kMaxStrength);
+  std::vector<Value> by_column;
+  for (std::size_t begin = 0; begin < rows.size(); begin += kChunk) {
+    const std::size_t size = std::min(kChunk, rows.size() - begin);
+    by_column.resize(size * rows.width());
+    for (std::size_t at = 0; at < by_column.size(); ++at) {
+      by_column[at] = rows[begin + at % size][at / size];
     }
+    offsets[0].resize(size);
+    fresh_.resize(size);
+    std::span<const Column> previous;
+    for (const std::uint32_t set : open_) {
+      task_.check_stop();
+      // Calls visit(row, offset) for the prefix of that length and the factor after it.
+      const auto extend = [&](std::size_t length, const auto& visit) {
+        const Value* cells = &by_column[sets_[set][length] * size];
+        const std::uint64_t* above = offsets[length].data();
+        const std::uint64_t levels = task_.problem.levels[sets_[set][length]];
+        for (std::size_t row = 0; row < size; ++row) {
+          const bool is_set = above[row] != Sets::kNone && cells[row] != kUnset;
+          visit(row, is_set ? above[row] * levels + cells[row] : Sets::kNone);
+        }
+      };
+      const auto prefix = sets_[set].first(sets_[set].size() - 1);
+      std::size_t length = std::ranges::mismatch(prefix, previous).in1 - prefix.begin();
+      for (previous = prefix; length < prefix.size(); ++length) {
+        offsets[length + 1].resize(size);
+        extend(length,
+               [to = offsets[length + 1].data()](auto row, auto offset) { to[row] = offset; });
+      }
+      std::size_t count = 0;
+      extend(length, [&, bits = bits_.data(), first = sets_.first(set)](auto row, auto offset) {
+        if (offset == Sets::kNone) return;
+        std::uint64_t& word = bits[(first + offset) / 64];
+        const std::uint64_t bit = word & std::uint64_t{1} << (first + offset) % 64;
+        fresh_[count] = begin + row;
+        count += bit != 0 ? 1 : 0;
+        word ^= bit;
+      });
+      left_in_[set] -= count;
+      left_ -= count;
+      if (on_new) on_new(set, std::span(fresh_).first(count));
+    }
+    drop_closed_sets();
   }
-  return false;
 }
 
-void Uncovered::seed(std::span<Value> row) {
-  add_to(row, open_[task_.random.below(open_.size())], 1);
+Combination Uncovered::draw() {
+  Combination drawn{open_[task_.random.below(open_.size())]};
+  const std::uint64_t first = sets_.first(drawn.set);
+  const std::uint64_t end = sets_.first(drawn.set + 1);
+  // The next uncovered one after a random place, going round within the set.
+  std::uint64_t number = first + task_.random.below(end - first) + 1;
+  while (true) {
+    if (number >= end) number = first;
+    if (has(number)) break;
+    const std::uint64_t rest = bits_[number / 64] >> number % 64;
+    number += rest == 0 ? 64 - number % 64 : std::countr_zero(rest);
+  }
+  sets_.levels_of(drawn.set, number, drawn.levels);
+  return drawn;
+}
+
+void Uncovered::merge(const Combination& combination, std::span<Value> row) {
+  const std::span<const Column> factors = sets_[combination.set];
+  const auto levels = std::span(combination.levels).first(factors.size());
+  const bool agrees = std::ranges::equal(factors, levels, [&](Column factor, Value level) {
+    return row[factor] == kUnset || row[factor] == level;
+  });
+  if (agrees && task_.rules.can_set(row, factors, levels)) write_cells(row, factors, levels);
 }
 
 }  // namespace tway::generating

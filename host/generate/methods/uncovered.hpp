@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,12 @@
 #include "tway/limits.hpp"
 
 namespace tway::generating {
+
+struct Combination {
+  std::uint32_t set = 0;
+  /// One for each of the set's factors.
+  std::array<Value, kMaxStrength> levels{};
+};
 
 /// One bit for each combination that no row holds yet, for the methods that go row by row.
 class Uncovered {
@@ -23,31 +30,42 @@ class Uncovered {
   [[nodiscard]] bool has(std::uint64_t combination) const {
     return (bits_[combination / 64] >> combination % 64 & 1) != 0;
   }
+  void prefetch(std::uint64_t combination) const { __builtin_prefetch(&bits_[combination / 64]); }
   /// The sets that have an uncovered combination.
   [[nodiscard]] std::span<const std::uint32_t> open_sets() const { return open_; }
-  [[nodiscard]] bool is_open(std::uint32_t set) const { return left_in_[set] > 0; }
 
   /// Marks what the row holds. Calls `on_new(set)` wherever that is new, and returns how often.
   template <class OnNew>
   std::uint64_t cover(std::span<const Value> row, const OnNew& on_new) {
-    const std::uint64_t before = left_;
-    std::size_t kept = 0;
+    return cover_by([&](std::uint32_t set) { return sets_.held(set, row); }, on_new);
+  }
+
+  /// The same, where `held(set)` gives the row's combinations as Sets::held does.
+  template <class Held, class OnNew>
+  std::uint64_t cover_by(const Held& held, const OnNew& on_new) {
+    // Which are new is hard to predict, so they are listed without a branch.
+    fresh_.resize(open_.size());
+    std::size_t count = 0;
     for (const std::uint32_t set : open_) {
-      const std::uint64_t combination = sets_.held(set, row);
-      if (combination != Sets::kNone && has(combination)) {
-        bits_[combination / 64] ^= std::uint64_t{1} << combination % 64;
-        --left_;
-        --left_in_[set];
-        on_new(set);
-      }
-      if (left_in_[set] > 0) open_[kept++] = set;
+      const std::uint64_t combination = held(set);
+      fresh_[count] = set;
+      count += combination != Sets::kNone && has(combination) ? 1 : 0;
     }
-    open_.resize(kept);
-    return before - left_;
+    bool closes = false;
+    for (const std::uint32_t set : std::span(fresh_).first(count)) {
+      bits_[held(set) / 64] ^= std::uint64_t{1} << held(set) % 64;
+      closes |= --left_in_[set] == 0;
+      on_new(set);
+    }
+    if (closes) drop_closed_sets();
+    left_ -= count;
+    return count;
   }
-  std::uint64_t cover(std::span<const Value> row) {
-    return cover(row, [](std::uint32_t) {});
-  }
+
+  /// Marks many rows, set by set, which is quicker. `on_new` gets a set and some of the rows that
+  /// are the first to hold a combination of it.
+  using OnFirstHolders = std::function<void(std::uint32_t, std::span<const RowIndex>)>;
+  void cover_all(const Rows& rows, const OnFirstHolders& on_new = {});
 
   /// Calls `visit(set, row)` for each uncovered combination, with its cells set in `row`.
   template <class Visit>
@@ -66,22 +84,21 @@ class Uncovered {
     }
   }
 
-  /// Writes into the row an uncovered combination of the set that agrees with its cells, looking
-  /// from a random place. Returns false if none of the first `tries` does.
-  bool add_to(std::span<Value> row, std::uint32_t set, std::size_t tries);
-  /// Starts an empty row with a random uncovered combination. One must be left.
-  void seed(std::span<Value> row);
+  /// A random uncovered combination. One must be left.
+  Combination draw();
+  /// Writes the combination into the row, if the row's cells and the rules allow it.
+  void merge(const Combination& combination, std::span<Value> row);
 
  private:
   void drop_invalid();
-  /// The first uncovered combination from this one on, going round within the set.
-  [[nodiscard]] std::uint64_t next_in(std::uint32_t set, std::uint64_t from) const;
+  void drop_closed_sets();
 
   CoverTask& task_;
   Sets sets_;
   std::vector<std::uint64_t> bits_;
   std::vector<std::uint64_t> left_in_;
   std::vector<std::uint32_t> open_;
+  std::vector<std::uint32_t> fresh_;
   std::uint64_t left_ = 0;
 };
 

@@ -21,8 +21,9 @@ Sets::Sets(const CoverTask& task) : levels_(task.problem.levels) {
       task.check_stop();
       set.clear();
       std::uint64_t combinations = 1;
-      for (const std::uint32_t member : subset) {
-        set.push_back(block.factors[member]);
+      // Counted from the far end, so that sets with a common prefix follow each other.
+      for (auto member = subset.rbegin(); member != subset.rend(); ++member) {
+        set.push_back(block.factors[block.factors.size() - 1 - *member]);
         combinations *= levels_[set.back()];
       }
       // Earlier blocks are at least as strong, so covering theirs covers this one.

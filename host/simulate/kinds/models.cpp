@@ -97,8 +97,8 @@ void require_room(const Model& model, int strength, const Context& context) {
 }
 
 Rows generate_rows(const Model& model, const GenerateOptions& options, const Context& context) {
-  Generated generated =
-      generating::generate_suite(model, options, context, generating::Undecided::kAnyValue);
+  Generated generated = generating::generate_suite(
+      model, options, context, generating::Undecided::kAnyValue, /*with_bound=*/false);
   if (generated.interrupted) throw Interrupted();
   return std::move(generated.rows);
 }
