@@ -251,6 +251,25 @@ int list_threads_worth_using(const engine::Space& space, std::size_t candidates,
                              std::min(threads, kMostThreads), tuning);
 }
 
+bool prefer_shared_lists(const engine::Space& space, std::size_t rows, std::size_t phases,
+                         double visits, const Tuning& tuning) {
+  // Bitmaps take many sets, or many holders of a combination, in one instruction. Lists save the
+  // fixed cost of a step, once enough phases have repaid their making.
+  constexpr double kMostSets = 700;
+  constexpr double kLongestMeanList = 40;
+  constexpr double kFewestPhases = 8;
+  const auto sets = static_cast<double>(engine::count_all_sets(space));
+  double combinations = 0;
+  for (const engine::Layer& layer : space.layers) {
+    combinations += static_cast<double>(engine::count_combinations(layer, space.value_counts));
+  }
+  const double mean_list = static_cast<double>(rows) * sets / std::max(combinations, 1.0);
+  return tuning.shared_lists.value_or(static_cast<double>(phases) >= kFewestPhases &&
+                                      visits >= kFewestPhases / 2 * static_cast<double>(rows) &&
+                                      sets <= kMostSets && mean_list <= kLongestMeanList &&
+                                      mean_list >= 1 / kLongestMeanList);
+}
+
 bool prefer_inverting(double sets, double share_new, const Tuning& tuning) {
   constexpr double kSetsThatChargingCosts = 3000;
   return tuning.invert.value_or(sets * (2 * share_new - 1) > kSetsThatChargingCosts);

@@ -33,6 +33,7 @@ struct Tuning {
   /// Only for measuring: so much of the bitmaps is held at a time, or one head if that is more.
   std::optional<double> window_bytes{};
   std::optional<std::size_t> batch_rows{};
+  std::optional<bool> shared_lists{};
 };
 
 /// How a family's bitmap is laid out: see layout.hpp.
@@ -83,6 +84,11 @@ bool prefer_lazy(const engine::Space& space, std::size_t candidates, std::size_t
 /// of few columns if most are to be ordered. Returns 0 where it does not.
 int list_threads_worth_using(const engine::Space& space, std::size_t candidates, std::size_t limit,
                              int threads, const Tuning& tuning);
+
+/// Whether a batch is quicker on lists of holders that all its phases share. The phases together
+/// pick about so many rows, or measure them.
+bool prefer_shared_lists(const engine::Space& space, std::size_t rows, std::size_t phases,
+                         double visits, const Tuning& tuning);
 
 /// Early in an order most of a pick's combinations are new. Says whether to charge candidates for
 /// all that they share with the pick, and refund the few that were covered already.

@@ -8,6 +8,7 @@
 #include "cpu_fallback/footprint.hpp"
 #include "cpu_fallback/list_scorer.hpp"
 #include "cpu_fallback/pool_scorer.hpp"
+#include "cpu_fallback/shared_lists.hpp"
 #include "engine/greedy.hpp"
 #include "tway/errors.hpp"
 #include "tway/machine.hpp"
@@ -187,6 +188,13 @@ class CpuBackend final : public engine::Backend {
 
   std::vector<PhaseResult> run(const Space& space, const Rows& rows,
                                std::span<const Phase> phases) override {
+    double visits = 0;
+    for (const Phase& phase : phases) visits += rows_visited(phase);
+    if (prefer_shared_lists(space, rows.size(), phases.size(), visits, tuning_) &&
+        bytes_for_shared_lists(space, rows.size(), phases, thread_count(context_)) <
+            static_cast<double>(memory_available()) / 2) {
+      return run_on_shared_lists(space, rows, phases, context_);
+    }
     PhaseRunner runner =
         runner_for(space, rows, std::ranges::all_of(phases, &Phase::only_measures));
     const int at_once = runner.share_among(phases.size());

@@ -67,8 +67,9 @@ std::vector<RunId> Schedule::take(std::size_t width, std::span<const RunId> last
       std::ranges::upper_bound(left, subject, {}, &RunId::subject) - left.begin();
   // Batches shrink near the end, so that the workers finish together.
   const std::size_t fair_share = (left.size() + workers_ - 1) / workers_;
-  std::size_t size =
-      std::min({static_cast<std::size_t>(runs_per_second_[subject]), of_subject, fair_share});
+  const double timed = runs_per_second_[subject];
+  const double pace = timed > 0 ? timed : study_.subjects[subject].runs_per_second;
+  std::size_t size = std::min({static_cast<std::size_t>(pace), of_subject, fair_share});
   size = std::max(width, (size + width - 1) / width * width);
   // Threads can work on different subjects, and one launch cannot.
   size = std::min(size, study_.subjects[subject].run_many ? of_subject : left.size());

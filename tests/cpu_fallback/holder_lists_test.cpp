@@ -9,6 +9,7 @@
 #include "cpu_fallback/packed_numbers.hpp"
 #include "cpu_fallback/set_chains.hpp"
 #include "support/backend_properties.hpp"
+#include "support/reference.hpp"
 
 namespace tway::testing {
 namespace {
@@ -82,6 +83,29 @@ TEST(HolderLists, KeepScoresOfAnyWidth) {
     job.phase.weights = {weight, weight};
     expect_scorer_matches_reference(*backend, job);
     expect_matches_reference(*backend, job);
+  }
+}
+
+TEST(SharedLists, MatchTheReferenceInPickingAndInMeasuring) {
+  const Context context{.threads = 2};
+  const auto backend =
+      cpu::make_backend(cpu::usable_kernels().back(), context, {.shared_lists = true});
+  for (std::uint64_t seed = 0; seed < 40 && !HasFailure(); ++seed) {
+    const Job job = random_job(seed);
+    Random random(seed);
+    // More orders than are measured side by side, of any length and with repeats.
+    std::vector<engine::Phase> batch(seed % 8 == 0 ? 34 : 3);
+    for (engine::Phase& phase : batch) {
+      phase.chosen.resize(random.below(job.rows.size() + 1));
+      for (RowIndex& row : phase.chosen) row = random.below(job.rows.size());
+    }
+    if (seed % 4 != 0) {
+      batch[0] = {job.phase.weights, job.phase.chosen, job.phase.candidates, job.phase.limit};
+    }
+    const std::vector<engine::PhaseResult> results = backend->run(job.space, job.rows, batch);
+    for (std::size_t at = 0; at < batch.size(); ++at) {
+      EXPECT_EQ(results[at], reference_phase(job.space, job.rows, batch[at])) << seed << ' ' << at;
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/team.hpp"
 #include "measure/curves.hpp"
 #include "simulate/ordering/ordering.hpp"
 #include "simulate/plan/digest.hpp"
@@ -23,6 +24,13 @@ constexpr Topic kCovered{"Combinations covered", "%", Better::kHigher, kCostAxis
 constexpr Topic kFaultsFound{"Faults detected", "%", Better::kHigher, kCostAxis, true, true};
 constexpr Topic kOrderingTime{.title = "Ordering time", .unit = "s", .timing = true};
 
+/// The orders of a small suite take about a second for so many combinations that its rows hold.
+constexpr double kHeldPerSecond = 1e9;
+constexpr std::size_t kMostSmallRows = 8192;
+/// A thread takes runs of its own only if it gets this many, and this much memory.
+constexpr std::size_t kFewestRunsApart = 4;
+constexpr std::uint64_t kMemoryApart = 256U << 20;
+
 double percent_of(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? kNoValue : 100 * static_cast<double>(part) / static_cast<double>(whole);
 }
@@ -33,7 +41,15 @@ class OrderMeasurer {
   OrderMeasurer(std::shared_ptr<const OrderingJob> job, const Context& context)
       : job_(std::move(job)), inputs_(job_->inputs) {
     const measure::ScoredSuite& scored = *job_->scored;
-    strengths_ = scored.fitting_space(scored.layers(job_->strength), context).layers.size();
+    const engine::Space space = scored.fitting_space(scored.layers(job_->strength), context);
+    strengths_ = space.layers.size();
+    const double held =
+        static_cast<double>(engine::count_all_sets(space)) * static_cast<double>(scored.size());
+    // Timed orders are made one by one, so that none disturbs another.
+    if (!job_->timed && scored.size() <= kMostSmallRows) {
+      runs_per_second_ =
+          std::min(kHeldPerSecond / held / static_cast<double>(job_->strategies.size()), 1000.0);
+    }
     for (const OrderingStrategy& strategy : job_->strategies) {
       Values& values = constant_coverage_.emplace_back();
       if (!strategy.constant) continue;
@@ -46,6 +62,9 @@ class OrderMeasurer {
       for (double& value : values) value /= static_cast<double>(strategy.constant->orders.size());
     }
   }
+
+  /// 0 unless the suite is small.
+  [[nodiscard]] double runs_per_second() const { return runs_per_second_; }
 
   [[nodiscard]] std::vector<Metric> metrics() const {
     std::vector<Metric> metrics;
@@ -67,14 +86,30 @@ class OrderMeasurer {
 
   [[nodiscard]] std::vector<Values> run(std::span<const RunSeed> runs,
                                         const Context& context) const {
+    // The runs of a small suite are quickest with each thread on its own, from ordering to figures.
+    const std::uint64_t memory = host_memory(context);
+    const int threads =
+        runs_per_second_ < 2 * kFewestRunsApart || context.backend == "cuda"
+            ? 1
+            : std::clamp<int>(
+                  std::min<std::uint64_t>(runs.size() / kFewestRunsApart, memory / kMemoryApart), 1,
+                  thread_count(context));
+    Context own = context;
+    if (threads > 1) {
+      own.threads = thread_count(context) / threads;
+      own.max_memory = memory / threads;
+    }
     // Each order is held with its UVCDs and curves. These may take a quarter of the memory.
     const std::uint64_t bytes_per_run =
         job_->strategies.size() * job_->scored->size() * 16 * (job_->strength + 1);
-    const std::size_t most = std::max<std::uint64_t>(1, host_memory(context) / 4 / bytes_per_run);
-    std::vector<Values> results;
-    for (std::size_t at = 0; at < runs.size(); at += most) {
-      run_at_once(runs.subspan(at, std::min(most, runs.size() - at)), results, context);
-    }
+    const std::size_t most = std::clamp<std::uint64_t>(memory / threads / 4 / bytes_per_run, 1,
+                                                       (runs.size() + threads - 1) / threads);
+    std::vector<Values> results(runs.size());
+    base::for_each_in_parallel(
+        (runs.size() + most - 1) / most, threads, [&](std::size_t part, int) {
+          const auto some = runs.subspan(part * most, std::min(most, runs.size() - part * most));
+          std::ranges::move(run_at_once(some, own), results.begin() + part * most);
+        });
     return results;
   }
 
@@ -196,8 +231,8 @@ class OrderMeasurer {
     }
   }
 
-  void run_at_once(std::span<const RunSeed> runs, std::vector<Values>& results,
-                   const Context& context) const {
+  [[nodiscard]] std::vector<Values> run_at_once(std::span<const RunSeed> runs,
+                                                const Context& context) const {
     const std::vector<Ordered> made = order_runs(*job_, runs, context);
     std::vector<Order> orders;
     for (const Ordered& each : made) {
@@ -206,6 +241,7 @@ class OrderMeasurer {
     const std::vector<measure::Curves> curves = curves_of(orders, context);
     auto next_curves = curves.begin();
     auto next = made.begin();
+    std::vector<Values> results;
     for (const RunSeed run : runs) {
       if (context.stop.stop_requested()) throw Interrupted();
       const FaultMatrix planted = plant(run);
@@ -221,11 +257,13 @@ class OrderMeasurer {
         if (job_->timed) values.push_back(own.seconds);
       }
     }
+    return results;
   }
 
   std::shared_ptr<const OrderingJob> job_;
   const OrderingInputs& inputs_;
   std::size_t strengths_ = 0;
+  double runs_per_second_ = 0;
   /// By strategy.
   std::vector<Values> constant_coverage_;
 };
@@ -237,6 +275,7 @@ void add_metrics_and_runs(std::shared_ptr<const OrderingJob> job, Subject& subje
   const auto measurer = std::make_shared<const OrderMeasurer>(std::move(job), context);
   subject.metrics = measurer->metrics();
   subject.run_many = std::bind_front(&OrderMeasurer::run, measurer);
+  subject.runs_per_second = measurer->runs_per_second();
   subject.trace = std::bind_front(&OrderMeasurer::trace, measurer);
   subject.lines_per_trace = measurer->lines_per_trace();
 }

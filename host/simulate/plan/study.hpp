@@ -84,6 +84,8 @@ struct Subject {
   /// called from many threads at once.
   std::function<std::vector<Values>(std::span<const RunSeed>, const Context&)> run_many{};
   std::function<Values(std::uint64_t seed, const Context&)> run_one{};
+  /// A guess, if runs are known to be quick. It lets the first batch be a large one.
+  double runs_per_second = 0;
   /// The strategies that give one order however many runs there are.
   std::vector<std::string> fixed{};
   /// Makes a run again for its raw results. Empty for the kinds that have none.
