@@ -3,18 +3,18 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <ctime>
 #include <exception>
 #include <filesystem>
-#include <fstream>
 #include <numeric>
 #include <string>
 
 #include "base/files.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
+#include "bench/locate/planted_causes.hpp"
 #include "bench/locate/real_system.hpp"
 #include "locate/trial.hpp"
+#include "tway/causes.hpp"
 #include "tway/results.hpp"
 
 namespace tway::benchmarks {
@@ -133,57 +133,58 @@ std::string overlap_line(bool thorough) {
     const auto is_wrong = [&](const Candidate& cause) {
       return !cause.rival_of && is_too_general(cause.values, first.rows.value_counts, run_test);
     };
-    if (!search.diagnosis.ambiguous && std::ranges::any_of(search.diagnosis.candidates, is_wrong))
-      ++wrong;
+    if (std::ranges::any_of(search.diagnosis.candidates, is_wrong)) ++wrong;
     runs += search.extra.outcomes.size();
   }
   return fmt::format("| {} | {} of {} | {:.1f} |\n", thorough ? "`--thorough`" : "Default", wrong,
                      kSystems, static_cast<double>(runs) / kSystems);
 }
 
-std::string processor_name() {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    if (line.starts_with("model name"))
-      return std::string(text::trim(line.substr(line.find(':') + 1)));
+std::string sets_line(std::size_t causes, std::size_t rules, double masking) {
+  Tally tally;
+  for (std::uint64_t seed = 0, shown = 0; shown < kTrials; ++seed) {
+    Random random(derive_seed(seed, causes));
+    const PlantedTrial trial =
+        search_planted(plant_causes(causes, rules, random), 3, {.masking = masking, .seed = seed});
+    if (trial.search.diagnosis.failed == 0) continue;
+    tally.add(trial.exact, trial.search.extra.outcomes.size());
+    ++shown;
   }
-  return "an unnamed processor";
+  return fmt::format("| {} | {} | {} | {} |\n", causes, rules, masking, tally.cells());
+}
+
+std::string sets_table() {
+  std::string table =
+      "| Causes | Constraints | Masking | Exactly right | Mean runs | Most runs |\n"
+      "| ---: | ---: | ---: | ---: | ---: | ---: |\n";
+  for (const auto& [rules, masking] : {std::pair{0, 0.0}, {2, 0.0}, {0, 0.3}}) {
+    for (const std::size_t causes : {1, 2, 3}) table += sets_line(causes, rules, masking);
+  }
+  return table;
 }
 
 std::string jhipster_section(const std::filesystem::path& file) {
-  const std::clock_t began = std::clock();
   const Table table = read_table(file);
   const NamedResults named = read_results({&table, 1});
   const Diagnosis diagnosis = locate(named.results);
-  const double seconds = static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
-
   std::string section = fmt::format(
-      "{} builds, of which {} failed. Reading and ranking them takes {:.2f} s of processor time "
-      "(user "
-      "and system, one thread, one run) on {}. The causes, without their rivals:\n\n"
-      "| Combination | Failed | Passed | Failed builds explained so far |\n| --- | ---: | ---: | "
+      "{} builds, of which {} failed. No follow-up row is run.\n\n"
+      "| Cause | Failed | Passed | Failed builds explained so far |\n| --- | ---: | ---: | "
       "---: |\n",
-      text::with_commas(table.size()), text::with_commas(diagnosis.failed), seconds,
-      processor_name());
-  std::vector<bool> explained(table.size());
-  std::size_t causes = 0;
-  for (const Candidate& candidate : diagnosis.candidates) {
-    if (candidate.rival_of) continue;
-    ++causes;
-    const locating::Combination combination = locating::set_cells(candidate.values);
+      text::with_commas(table.size()), text::with_commas(diagnosis.failed));
+  std::vector<Cause> so_far;
+  for (const Cause& cause : diagnosis.causes) {
+    so_far.push_back(cause);
+    std::size_t explained = 0;
     for (std::size_t row = 0; row < table.size(); ++row) {
       if (named.results.outcomes[row] == Outcome::kFail &&
-          locating::holds(named.results.rows[row], combination)) {
-        explained[row] = true;
-      }
+          holds_any(so_far, named.results.rows[row]))
+        ++explained;
     }
-    section += fmt::format(
-        "| {} | {} | {} | {:.1f}% |\n", describe_cells(candidate.values, named.parameters),
-        candidate.failed, candidate.passed,
-        100.0 * std::count(explained.begin(), explained.end(), true) / diagnosis.failed);
+    section += fmt::format("| {} | {} | {} | {:.1f}% |\n", describe_cause(cause, named.parameters),
+                           cause.failed, cause.passed, 100.0 * explained / diagnosis.failed);
   }
-  return section + fmt::format("\nIn all it reports {} and {}. {} hold no cause.\n",
-                               text::count_of(causes, "cause"),
+  return section + fmt::format("\nIt also reports {}. {} hold no cause.\n",
                                text::count_of(diagnosis.leads.size(), "lead"),
                                text::count_of(diagnosis.unexplained, "failed build"));
 }
@@ -193,16 +194,23 @@ std::string report(const std::filesystem::path& data) {
       R"(# Locating culprits
 
 Written by `build/locate_study DATA results/locate.md`, where `DATA` is the folder of public data
-sets. Every figure but the one time is the same on any machine. [The manual](../docs/locate.md)
-describes both methods.
+sets. Every figure is the same on any machine. [The manual](../docs/locate.md) describes both
+methods. Each line has 100 seeded trials unless it says otherwise, and "runs" are follow-up runs.
 
+## Causes that are sets of values
+
+Each model has five to eight parameters of two to four values, and each constraint forbids a pair of
+values. A planted cause names two or three parameters, with some of the values of each. The first
+suite has strength 3. A trial is right if the causes found hold every valid row that fails, and no
+other valid row.
+
+{}
 ## One planted combination
 
 Parameters have three values. The first suite comes from `tway generate`, at a strength equal to the
-size of the planted combination. The search is not told that size: it runs with the default `-t 4`.
-"Right" counts the trials, of 100 seeded ones, whose first candidate is exactly the planted
-combination. "Runs" are the follow-up runs until the search stops by itself, so the default's take in
-those that look for further culprits. The paper leaves the stop to the tester; here its method, with
+size of the planted combination. The search is not told that size. A trial is right if its first
+candidate is exactly the planted combination. The default's runs include those that confirm the cause
+and look for further ones. The paper leaves the stop to the tester; here its method, with
 Tarantula, stops once a failed row that holds its first candidate has had all its base-choice rows.
 
 {}
@@ -215,8 +223,8 @@ The trials are the first 100 whose first suite shows a failure.
 ## Three culprits with a value in common
 
 Each system has four to eight parameters of two to four values, and three culprits of two or three
-values. The first suite is pairwise. A result is wrong if it is not marked ambiguous, and some row
-that holds one of its causes would pass.
+values. The first suite is pairwise. A result is wrong if some row that holds one of its causes would
+pass.
 
 | Search | Wrong | Mean runs |
 | --- | ---: | ---: |
@@ -233,7 +241,7 @@ all of the system's minimal failing combinations and nothing else.
 
 The builds were run and published by Halin, Nuttinck, Acher, Devroey, Perrouin and Baudry. There are
 {})",
-      planted_table(0), planted_table(0.3), overlap_line(false) + overlap_line(true),
+      sets_table(), planted_table(0), planted_table(0.3), overlap_line(false) + overlap_line(true),
       systems_table(data / "locate"), jhipster_section(data / "suites/jhipster.csv"));
 }
 

@@ -22,12 +22,26 @@ inline RowSet all_rows(std::size_t size) {
 }
 
 inline void insert(RowSet& set, std::size_t row) { set[row / 64] |= std::uint64_t{1} << row % 64; }
+inline void erase(RowSet& set, std::size_t row) {
+  set[row / 64] &= ~(std::uint64_t{1} << row % 64);
+}
+
+/// The baseline of x86-64 has no such instruction, so std::popcount would be a call to a library.
+inline std::size_t count_ones(std::uint64_t word) {
+#if defined(__x86_64__) && !defined(__POPCNT__)
+  if (__builtin_cpu_supports("popcnt")) {
+    asm volatile("popcnt %0, %0" : "+r"(word) : : "cc");
+    return word;
+  }
+#endif
+  return std::popcount(word);
+}
 
 /// Stops counting once past `limit`.
 inline std::size_t count_common(const RowSet& a, const RowSet& b, std::size_t limit = kNoLimit) {
   std::size_t common = 0;
   for (std::size_t at = 0; at < a.size() && common <= limit; ++at) {
-    if (const std::uint64_t word = a[at] & b[at]) common += std::popcount(word);
+    if (const std::uint64_t word = a[at] & b[at]) common += count_ones(word);
   }
   return common;
 }

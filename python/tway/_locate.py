@@ -31,7 +31,6 @@ class Candidate:
     """The position of the candidate whose failures this one explains as well."""
     inseparable: bool = False
     """The model allows no row that would tell this rival from that candidate."""
-    narrower: bool = False
 
 
 @dataclass(frozen=True)

@@ -47,8 +47,8 @@ TEST_F(LocateColumns, NorDoOtherKindsOfEffect) {
 TEST_F(LocateColumns, ACauseOfOneValueStandsAlone) {
   const auto now_and_then = [](int row) { return row * row % 11 < 2; };
   const auto disk = [&](int row) { return now_and_then(row) ? "full" : "free"; };
-  EXPECT_EQ(run_on(table_with("Disk", now_and_then, disk)).out,
-            "Rank  Failed  Passed  Score  Combination\n   1      11       0   1.00  Disk=full\n");
+  EXPECT_THAT(run_on(table_with("Disk", now_and_then, disk)).out,
+              ::testing::AllOf(HasSubstr(": Disk=full\n"), ::testing::Not(HasSubstr("Cause 2"))));
 }
 
 TEST_F(LocateColumns, AnEmptyValueIsBlamedAndReachesTheCommand) {
@@ -105,7 +105,8 @@ TEST_F(LocateColumns, SuggestsAndRunsOnlyRealTests) {
   for (std::string id; ran >> id; ids.insert(id)) {
     EXPECT_THAT(table, ::testing::ContainsRegex("\n" + id + ",[a-d0-2,]*,\n"));
   }
-  EXPECT_EQ(ids.size(), found["extra_runs"]);
+  // One failure is run again.
+  EXPECT_EQ(ids.size() + 1, found["extra_runs"]);
   EXPECT_EQ(json_of(words)["extra_runs"], 0);
 }
 

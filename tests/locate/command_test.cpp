@@ -140,10 +140,13 @@ TEST_F(LocateCommand, ATableWithoutAHeaderTakesTheModelsNames) {
 }
 
 TEST_F(LocateCommand, WarnsIfEvenTheFirstCauseOftenPasses) {
-  std::string table = "A,B,Result\n";
-  for (int b = 0; b < 30; ++b)
-    table += fmt::format("x,{0},pass\ny,{0},{1}\n", b, b % 3 == 0 ? "pass" : "fail");
-  EXPECT_THAT(run_on(table).out, HasSubstr("A=y\nUnreliable"));
+  std::string table = "A,B,C,Result\n";
+  for (int row = 0; row < 81; ++row) {
+    const bool is_masked = row * row % 83 < 25;
+    table += fmt::format("x,{0},{1},pass\ny,{0},{1},{2}\n", row / 9, row % 9,
+                         is_masked ? "pass" : "fail");
+  }
+  EXPECT_THAT(run_on(table).out, ::testing::AllOf(HasSubstr(": A=y\n"), HasSubstr("\nUnreliable")));
   EXPECT_THAT(run_on(table, {"--masking", "0.3"}).out, Not(HasSubstr("Unreliable")));
   folder.write("often.csv", table);
   EXPECT_EQ(json_of({"often.csv"})["unreliable"], true);

@@ -84,4 +84,27 @@ inline Patterns candidates_of(const Diagnosis& diagnosis) {
   return {ranking.begin(), ranking.end()};
 }
 
+/// From such as "12 - 0": the first parameter is 1 or 2, and the third is 0.
+inline Cause cause_of(std::string_view sets) {
+  Cause cause;
+  cause.values.emplace_back();
+  for (const char digit : sets) {
+    if (digit == ' ') cause.values.emplace_back();
+    if (digit >= '0') cause.values.back().push_back(static_cast<Value>(digit - '0'));
+  }
+  return cause;
+}
+
+/// In the same form, with " ?" after those that are unconfirmed.
+inline std::vector<std::string> causes_of(const Diagnosis& diagnosis) {
+  std::vector<std::string> causes;
+  for (const Cause& cause : diagnosis.causes) {
+    std::string sets;
+    for (const auto& values : cause.values)
+      sets += (values.empty() ? "-" : pattern_of(values)) + ' ';
+    causes.push_back(cause.confirmed ? sets.substr(0, sets.size() - 1) : sets + '?');
+  }
+  return causes;
+}
+
 }  // namespace tway::testing

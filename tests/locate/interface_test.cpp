@@ -38,8 +38,8 @@ TEST(LocateInterface, RefusesResultsThatMakeNoSense) {
 TEST(LocateInterface, RefusesOtherArgumentsThatDoNotFit) {
   const NamedResults named = small_results();
   EXPECT_THROW(search_culprits(named.results, {}), InputError);
-  for (const RowIndex row : {0, 4})
-    EXPECT_THROW(suggest_tests(named.results, {&row, 1}), InputError);
+  const RowIndex beyond = 4;
+  EXPECT_THROW(suggest_tests(named.results, {&beyond, 1}), InputError);
   EXPECT_THROW(suggest_tests(named.results, {}, {.score = Score::kOchiai}), InputError);
   for (const Diagnosis& other :
        {Diagnosis{.candidates = {{.values = {0, 2}}}}, Diagnosis{.flaky = {{4}}}}) {

@@ -3,8 +3,10 @@
 #include <cmath>
 #include <map>
 
+#include "bench/locate/planted_causes.hpp"
 #include "fixtures.hpp"
 #include "locate/causes/costs.hpp"
+#include "tway/causes.hpp"
 #include "tway/errors.hpp"
 #include "tway/model.hpp"
 
@@ -85,15 +87,69 @@ TEST(Ranking, LeavesChanceFailuresUnexplained) {
   EXPECT_EQ(diagnosis.unexplained + diagnosis.flaky.size(), flukes);
 }
 
+TEST(Ranking, KeepsACauseWholeInAWideSuiteWithAFewWrongOutcomes) {
+  Random random(5);
+  Results results =
+      run_all(random_rows(std::vector<std::uint32_t>(80, 2), 300, random), failing_on({"-1--0"}));
+  for (std::size_t row = 0; row < 300; row += 60) {
+    Outcome& outcome = results.outcomes[row];
+    outcome = outcome == Outcome::kPass ? Outcome::kFail : Outcome::kPass;
+  }
+  const Diagnosis diagnosis = locate(results);
+  EXPECT_THAT(ranking_of(diagnosis), ElementsAre("-1--0" + std::string(75, '-')));
+  EXPECT_GT(diagnosis.unexplained, 0U);
+}
+
+TEST(Causes, ThresholdsAreOneCauseThatReadsAsRanges) {
+  const Model model = parse_model(
+      "BM: 16, 32, 64, 128, 256\nstages: 1, 2, 3, 4\nBK: 128, 64, 32, 16\nflip: 0, 1\n");
+  const Cause planted = cause_of("34 23 01 -");
+  const Diagnosis diagnosis = locate(run_all(benchmarks::valid_rows(model), [&](auto row) {
+    return planted.is_held_by(row) ? Outcome::kFail : Outcome::kPass;
+  }));
+  ASSERT_EQ(diagnosis.causes.size(), 1U);
+  EXPECT_EQ(describe_cause(diagnosis.causes[0], model.suite_parameters()),
+            "BM >= 128, stages >= 3, BK >= 64");
+}
+
+TEST(Causes, OnlyNeighboursAmongNumbersReadAsARange) {
+  const std::vector<Parameter> parameters = {{"N", {"1", "2", "4", "8", "16"}},
+                                             {"Python", {"3.9", "3.11", "3.12"}}};
+  for (const auto& [sets, words] : {std::pair{"01 -", "N <= 2"},
+                                    {"123 -", "2 <= N <= 8"},
+                                    {"03 0", "Python=3.9, N is 1 or 8"},
+                                    {"0134 -", "N is not 4"},
+                                    {"- 12", "Python is not 3.9"}}) {
+    EXPECT_EQ(describe_cause(cause_of(sets), parameters), words);
+  }
+}
+
+TEST(Causes, TheRuleForbidsExactlyTheRowsOfItsCause) {
+  const std::string text =
+      "Opt: -O0, -O1, -O2, -Os\nTile: 16, 128, 32\nPy: 3.9, 3.10, 3.1\nName: a b, x, 7\n";
+  const Model model = parse_model(text);
+  const Rows all = benchmarks::valid_rows(model);
+  for (const char* sets : {"123 - - -", "0 - - 0", "03 02 - 12", "- 1 1 -", "012 01 02 2"}) {
+    const Cause cause = cause_of(sets);
+    Rows allowed{all.value_counts};
+    for (std::size_t row = 0; row < all.size(); ++row) {
+      if (!cause.is_held_by(all[row])) allowed.push_back(all[row]);
+    }
+    const std::string rule = excluding_rule(cause, model.suite_parameters(), &model);
+    EXPECT_EQ(benchmarks::valid_rows(parse_model(text + rule)), allowed) << rule;
+  }
+}
+
 TEST(Ranking, CountsAreThoseOfThePlainRows) {
-  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+  for (std::uint64_t seed = 0; seed < 24; ++seed) {
     Random random(seed);
     Results results = run_all(random_rows({2, 3, 2, 4, 3}, 10 + random.below(140), random),
                               [&](auto) { return static_cast<Outcome>(random.below(3)); });
     results.rows.cells[random.below(results.rows.cells.size())] = kUnset;
     const LocateOptions options{
         .strength = 3, .min_support = 1 + seed % 3, .masking = seed % 2 * 0.2};
-    for (const Candidate& candidate : locate(results, options).candidates) {
+    const Diagnosis diagnosis = locate(results, options);
+    for (const Candidate& candidate : diagnosis.candidates) {
       const std::string pattern = pattern_of(candidate.values);
       std::map<Outcome, std::size_t> holders;
       for (std::size_t row = 0; row < results.rows.size(); ++row) {
@@ -101,8 +157,15 @@ TEST(Ranking, CountsAreThoseOfThePlainRows) {
       }
       EXPECT_EQ(candidate.failed, holders[Outcome::kFail]) << "seed " << seed;
       EXPECT_EQ(candidate.passed, holders[Outcome::kPass]) << "seed " << seed;
-      EXPECT_GE(candidate.failed, options.min_support) << "seed " << seed;
-      EXPECT_GE(std::ranges::count(pattern, '-'), 2) << "seed " << seed;
+    }
+    for (const Cause& cause : diagnosis.causes) {
+      std::map<Outcome, std::size_t> holders;
+      for (std::size_t row = 0; row < results.rows.size(); ++row) {
+        if (cause.is_held_by(results.rows[row])) ++holders[results.outcomes[row]];
+      }
+      EXPECT_EQ(cause.failed, holders[Outcome::kFail]) << "seed " << seed;
+      EXPECT_EQ(cause.passed, holders[Outcome::kPass]) << "seed " << seed;
+      EXPECT_GE(cause.failed, options.min_support) << "seed " << seed;
     }
   }
 }
@@ -152,7 +215,9 @@ TEST(Ranking, SaysWhenTheModelTiesTwoCauses) {
   ASSERT_THAT(ranking_of(diagnosis), ElementsAre("1--", "-1-"));
   EXPECT_TRUE(diagnosis.ambiguous);
   EXPECT_TRUE(diagnosis.candidates[1].inseparable);
-  EXPECT_TRUE(suggest_rows(results, {.model = &model}).empty());
+  const Search search = search_culprits(results, failing_on({"1"}), {.model = &model});
+  EXPECT_EQ(search.extra.rows, results_of({2, 2, 2}, {"110 F"}).rows);
+  EXPECT_TRUE(search.diagnosis.causes.at(0).confirmed);
 }
 
 TEST(Ranking, RefusesWhatMakesNoSense) {

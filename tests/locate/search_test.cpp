@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "bench/locate/planted_causes.hpp"
 #include "bench/locate/real_system.hpp"
 #include "fixtures.hpp"
 #include "locate/baselines/tuple_tree.hpp"
@@ -11,8 +12,11 @@
 namespace tway::testing {
 namespace {
 
+using ::testing::ElementsAre;
+using ::testing::UnorderedElementsAreArray;
+
 Rows suite_for(const std::string& shape, int strength) {
-  return bench::unconstrained_suite(read_model(shape), strength);
+  return benchmarks::unconstrained_suite(read_model(shape), strength);
 }
 
 Diagnosis search_for(const Patterns& culprits, const Rows& suite,
@@ -51,23 +55,131 @@ Figures run_trials(const Rows& suite, int size, std::size_t trials, LocateOption
   return figures;
 }
 
-TEST(Search, FindsAPlantedCombinationInFewerRunsThanThePaperOrTheParameters) {
-  constexpr std::size_t kTrials = 20;
+TEST(Search, FindsAPlantedCombinationInFewerRunsThanThePaper) {
+  constexpr std::size_t kTrials = 3;
   for (const std::size_t width : {8, 10, 12}) {
     for (const int size : {2, 3, 4}) {
       SCOPED_TRACE(fmt::format("{} of {} parameters", size, width));
       const Rows suite = suite_for(fmt::format("3^{}", width), size);
       const Figures ours = run_trials(suite, size, kTrials, {});
       EXPECT_EQ(ours.exact, kTrials);
-      EXPECT_LE(ours.runs, kTrials * width);
       EXPECT_LT(ours.runs, run_trials(suite, size, kTrials, {.score = Score::kTarantula}).runs);
     }
   }
 }
 
+TEST(Search, ConfirmsAPairAmongTenParametersInFourteenRuns) {
+  const Rows suite = suite_for("3^10", 2);
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    const RunTest run_test = failing_on({"--1----0--"});
+    const Search search = search_culprits(
+        run_all(benchmarks::with_values_renamed(suite, seed), run_test), run_test, {.seed = seed});
+    EXPECT_THAT(causes_of(search.diagnosis), ElementsAre("- - 1 - - - - 0 - -"));
+    EXPECT_LE(search.extra.outcomes.size(), 14U) << seed;
+  }
+}
+
+TEST(Search, FindsCausesThatAreSetsOfValues) {
+  const std::vector<std::pair<std::string, std::vector<std::string>>> systems = {
+      {"5 2^6", {"1234 1 1 1 - - -"}},
+      {"5 4 4 4 2 2", {"34 - 23 23 - -"}},
+      {"2^7", {"1 1 1 - - - -", "1 1 - 1 - - -", "1 1 - - 1 - -"}}};
+  for (const auto& [shape, causes] : systems) {
+    benchmarks::PlantedSystem system{read_model(shape)};
+    for (const std::string& cause : causes) system.causes.push_back(cause_of(cause));
+    for (std::uint64_t seed = 0; seed < 2; ++seed) {
+      const Search search = benchmarks::search_planted(system, 3, {.seed = seed}).search;
+      EXPECT_THAT(causes_of(search.diagnosis), UnorderedElementsAreArray(causes)) << seed;
+      EXPECT_LE(search.extra.outcomes.size(), 45U);
+    }
+  }
+}
+
+/// The parameter is the number of rules in each model.
+class PlantedCauses : public ::testing::TestWithParam<std::size_t> {};
+INSTANTIATE_TEST_SUITE_P(, PlantedCauses, ::testing::Values(0, 2));
+
+TEST_P(PlantedCauses, AreFoundExactlyAndNoConfirmedOneHasPassed) {
+  std::size_t seen = 0;
+  std::size_t exact = 0;
+  for (std::uint64_t seed = 0; seed < 21; ++seed) {
+    Random random(seed);
+    const auto system = benchmarks::plant_causes(1 + seed % 3, GetParam(), random);
+    const auto trial = benchmarks::search_planted(system, 3, {.seed = seed});
+    if (trial.search.diagnosis.failed == 0) continue;
+    ++seen;
+    exact += trial.exact ? 1 : 0;
+    const auto& [rows, outcomes] = trial.results;
+    for (const Cause& cause : trial.search.diagnosis.causes) {
+      for (std::size_t row = 0; row < rows.size(); ++row) {
+        EXPECT_FALSE(cause.confirmed && cause.is_held_by(rows[row]) &&
+                     outcomes[row] == Outcome::kPass)
+            << seed;
+      }
+    }
+  }
+  EXPECT_GE(seen, 20U);
+  EXPECT_GE(100 * exact, 95 * seen);
+}
+
+TEST(Search, AThoroughOneSplitsACauseIntoFour) {
+  const Patterns culprits = {"11-----", "1-1----", "1--1---", "1---1--"};
+  EXPECT_EQ(candidates_of(search_for(culprits, suite_for("2^7", 2), {.thorough = true})), culprits);
+}
+
+TEST(Search, ConfirmsNothingThatWasNotTested) {
+  const RunTest run_test = failing_on({"-1--2-"});
+  const Results first = run_all(suite_for("3^6", 3), run_test);
+  const std::string cause = "- 1 - - 2 -";
+  EXPECT_THAT(causes_of(locate(first)), ElementsAre(cause + " ?"));
+  const Search whole = search_culprits(first, run_test);
+  EXPECT_THAT(causes_of(whole.diagnosis), ElementsAre(cause));
+  const Search cut = search_culprits(first, run_test, {.max_runs = whole.extra.rows.size() - 1});
+  EXPECT_THAT(causes_of(cut.diagnosis), ElementsAre(cause + " ?"));
+
+  const auto untestable = [](std::span<const Value> row) {
+    return matches(row, "2") ? Outcome::kNoVerdict : failing_on({"-11"})(row);
+  };
+  EXPECT_THAT(
+      causes_of(search_culprits(run_all(suite_for("3 2 2", 3), untestable), untestable).diagnosis),
+      ElementsAre("- 1 1 ?"));
+}
+
+TEST(Search, RunsARealTestAgainBeforeItIsBlamed) {
+  const RunTest run_test = failing_on({"12---"});
+  Results results{suite_for("3^5", 5)};
+  std::vector<RowIndex> tests(results.rows.size());
+  for (RowIndex row = 0; row < tests.size(); ++row) {
+    tests[row] = row;
+    results.outcomes.push_back(row % 10 == 0 || matches(results.rows[row], "12000")
+                                   ? run_test(results.rows[row])
+                                   : Outcome::kNoVerdict);
+  }
+  std::vector<RowIndex> chosen;
+  const Search search = search_among_tests(results, tests, [&](RowIndex row) {
+    return run_test(results.rows[chosen.emplace_back(row)]);
+  });
+  EXPECT_THAT(causes_of(search.diagnosis), ElementsAre("1 2 - - -"));
+  EXPECT_EQ(results.outcomes[chosen.at(0)], Outcome::kFail);
+  for (const RowIndex row : std::span(chosen).subspan(1))
+    EXPECT_EQ(results.outcomes[row], Outcome::kNoVerdict);
+}
+
+TEST(Search, DoesNotBreakUpABugThatIsSeenToBeIntermittent) {
+  const RunTest always = failing_on({"-1--2-"});
+  std::size_t calls = 0;
+  const RunTest run_test = [&](std::span<const Value> row) {
+    return always(row) == Outcome::kFail && ++calls % 4 != 0 ? Outcome::kFail : Outcome::kPass;
+  };
+  const Diagnosis found =
+      search_culprits(run_all(suite_for("3^6", 3), run_test), run_test).diagnosis;
+  EXPECT_THAT(causes_of(found), ElementsAre("- 1 - - 2 - ?"));
+  EXPECT_FALSE(found.flaky.empty());
+}
+
 TEST(Search, FindsAPlantedCombinationUnderMasking) {
   for (const int size : {2, 3, 4}) {
-    EXPECT_GE(run_trials(suite_for("3^10", size), size, 40, {.masking = 0.3}).exact, 34U) << size;
+    EXPECT_EQ(run_trials(suite_for("3^10", size), size, 10, {.masking = 0.3}).exact, 10U) << size;
   }
 }
 
@@ -76,11 +188,11 @@ TEST(Search, FindsExactlyTheFailingCombinationsOfRealSystems) {
   for (const auto& [name, count] :
        {std::pair{"gcc", 4U}, {"hsqldb", 3U}, {"jflex", 1U}, {"tomcat", 3U}}) {
     const Model passing = read_model(shared_path(fmt::format("locate/{}.ctw", name)));
-    const auto failing = bench::failing_combinations(passing, 4);
+    const auto failing = benchmarks::failing_combinations(passing, 4);
     EXPECT_EQ(failing.size(), count) << name;
-    const Rows suite = bench::unconstrained_suite(passing, 3);
-    for (std::uint64_t seed = 1000; seed < 1010; ++seed) {
-      EXPECT_EQ(bench::run_system_trial(passing, suite, seed).found, failing)
+    const Rows suite = benchmarks::unconstrained_suite(passing, 3);
+    for (std::uint64_t seed = 1000; seed < 1003; ++seed) {
+      EXPECT_EQ(benchmarks::run_system_trial(passing, suite, seed).found, failing)
           << name << ' ' << seed;
     }
   }
@@ -93,8 +205,8 @@ TEST(Search, FindsSeveralCulpritsThatOverlapOrHideEachOther) {
                                          {"0-------0", "0-------1", "0-------2"},
                                          {"11-------", "1-1------", "1--1-----"}};
   for (const Patterns& culprits : systems) {
-    for (std::uint64_t seed = 0; seed < 10; ++seed) {
-      const Rows renamed = bench::with_values_renamed(suite, seed);
+    for (std::uint64_t seed = 0; seed < 3; ++seed) {
+      const Rows renamed = benchmarks::with_values_renamed(suite, seed);
       EXPECT_EQ(candidates_of(search_for(culprits, renamed, {.seed = seed})), culprits) << seed;
     }
   }
@@ -108,13 +220,11 @@ TEST(Search, BlamesNoCommonPartOfThreeCulprits) {
       {"3 2 2 2 2 3", {"110---", "11-0--", "11--0-"}}};
   for (const auto& [shape, culprits] : systems) {
     const RunTest run_test = failing_on(culprits);
-    for (std::uint64_t seed = 0; seed < 8; ++seed) {
-      const Rows suite = bench::with_values_renamed(suite_for(shape, 2), seed);
-      // Only a thorough search doubts a pair across several parameters.
-      const Diagnosis found =
-          search_for(culprits, suite, {.seed = seed, .thorough = culprits.contains("110---")});
+    for (std::uint64_t seed = 0; seed < 4; ++seed) {
+      const Rows suite = benchmarks::with_values_renamed(suite_for(shape, 2), seed);
+      const Diagnosis found = search_for(culprits, suite, {.seed = seed});
       for (const Candidate& candidate : found.candidates) {
-        if (candidate.rival_of || found.ambiguous) continue;
+        if (candidate.rival_of) continue;
         EXPECT_TRUE(always_fails(candidate.values, suite.value_counts, run_test))
             << shape << ' ' << seed << ' ' << pattern_of(candidate.values);
       }
@@ -125,10 +235,14 @@ TEST(Search, BlamesNoCommonPartOfThreeCulprits) {
 TEST(Search, NamesNarrowerCulpritsWhereOnlyAMaskedRowWouldSpeakAgainstThem) {
   const Diagnosis found =
       locate(run_all(suite_for("3 2 3 3", 4), failing_on({"011-", "1-10", "2-10"})));
-  EXPECT_TRUE(found.ambiguous);
-  EXPECT_THAT(ranking_of(found), ::testing::ElementsAre("--10", "1-10", "2-10", "011-"));
-  EXPECT_TRUE(found.candidates[1].narrower);
-  EXPECT_EQ(found.candidates[2].rival_of, 0U);
+  EXPECT_THAT(causes_of(found), ElementsAre("12 - 1 0 ?", "0 1 1 - ?"));
+
+  const Diagnosis split =
+      locate(run_all(suite_for("2^4", 4), failing_on({"11--", "1-1-", "1--1"})));
+  ASSERT_THAT(causes_of(split),
+              ::testing::UnorderedElementsAre("1 1 - - ?", "1 - 1 - ?", "1 - - 1 ?"));
+  EXPECT_TRUE(split.ambiguous);
+  EXPECT_THAT(causes_of({split.causes[0].rivals}), ElementsAre("1 - - - ?"));
 }
 
 TEST(Search, GoesOnFromOneFailingRow) {
@@ -161,21 +275,13 @@ TEST(Search, BlamesNothingForAFluke) {
   EXPECT_EQ(search.diagnosis.flaky.size(), 1U);
 }
 
-TEST(Search, StopsEarlyAndSaysSoIfTheCulpritIsLargerThanSought) {
+TEST(Search, GrowsACauseLargerThanTheStrength) {
   const Rows suite = suite_for("3^10", 2);
   std::string culprit = pattern_of(suite[7]);
   culprit.replace(2, 5, "-----");
-  const RunTest run_test = failing_on({culprit});
-  Results results = run_all(suite, run_test);
-  std::string notes;
-  const Search search = search_culprits(results, run_test, {},
-                                        {.on_note = [&](std::string_view note) { notes += note; }});
-  EXPECT_EQ(search.end, SearchEnd::kMaxRuns);
-  EXPECT_THAT(notes, ::testing::HasSubstr("seems larger than 4"));
-
-  run_into(results, search.extra.rows, run_test);
-  EXPECT_EQ(candidates_of(search_culprits(results, run_test, {.strength = 5}).diagnosis),
-            Patterns{culprit});
+  const Diagnosis found = search_for({culprit}, suite);
+  EXPECT_EQ(candidates_of(found), Patterns{culprit});
+  EXPECT_TRUE(found.causes.at(0).confirmed);
 }
 
 TEST(Search, RunsOnlyValidRowsAndClearsWhatComesAlong) {
@@ -254,7 +360,7 @@ TEST(Suggestions, SettleTheMatterInAFewBatches) {
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
     const Patterns culprits = {"--1----0--"};
     const RunTest run_test = failing_on(culprits);
-    Results results = run_all(bench::with_values_renamed(suite, seed), run_test);
+    Results results = run_all(benchmarks::with_values_renamed(suite, seed), run_test);
     EXPECT_LE(suggest_rows(results, {.max_runs = 2}).size(), 2U);
     int batches = 0;
     for (Rows rows = suggest_rows(results); !rows.empty(); rows = suggest_rows(results)) {

@@ -41,7 +41,7 @@ class LocateJob : public BasicJob {
                      "Further words for a pass in the --result column, such as 0 or green");
     options.repeated("--fail", "A,B", fail_words_, "Further words for a failure there");
     options.whole("-t,--strength", options_.strength, 1, kMaxStrength,
-                  "The largest combination sought (default 4)");
+                  "Try every combination of up to N values (default 4)");
     options.choice<Score>(
         "--score", options_.score,
         {{"explain", Score::kExplain},

@@ -94,8 +94,7 @@ void TestInput::declare(Options& options) {
   options.whole("--max-runs", settings.locate.max_runs, 0, kMaxRows,
                 "At most so many (default 1000)");
   options.flag("--untried", settings.untried, "Invent none: choose among the suite's own rows");
-  options.flag("--thorough", settings.locate.thorough,
-               "Spend more runs on whether a cause is too general");
+  options.flag("--thorough", settings.locate.thorough, "Spend more runs on confirming each cause");
   options.parsed("--masking", "P", settings.locate.masking, parse_chance,
                  "The chance that a row with the culprit passes anyway (default 0)");
 }

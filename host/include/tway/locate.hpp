@@ -44,7 +44,7 @@ struct LocateOptions {
   std::uint64_t seed = 0;
   /// May be null. Follow-up rows are valid under it.
   const Model* model = nullptr;
-  /// Also run each cause with every pair of values of the other parameters.
+  /// Test each cause further, such as with every pair of values of the other parameters.
   bool thorough = false;
 };
 
@@ -80,9 +80,6 @@ struct Candidate {
   std::optional<std::size_t> rival_of{};
   /// For a rival: the model allows no row that would tell it from that cause.
   bool inseparable = false;
-  /// For a rival of a cause that has passed: with the others so marked, it holds that cause's
-  /// failures and none of its passes.
-  bool narrower = false;
 
   bool operator==(const Candidate&) const = default;
 };
@@ -94,7 +91,7 @@ struct Diagnosis {
   std::vector<Candidate> candidates{};
   /// By default: what accounts for further failures, but passes too often to be called a cause.
   std::vector<Candidate> leads{};
-  /// The evidence cannot tell the first candidate from another, or a cause from narrower ones.
+  /// The evidence cannot tell the first cause or candidate from another.
   bool ambiguous = false;
   /// Rows that count as evidence, and the failed ones among them that hold no cause.
   std::size_t failed = 0;
@@ -140,7 +137,7 @@ Search search_culprits(const Results& results, const RunTest& run_test,
                        const LocateOptions& options = {}, const Context& context = {});
 
 // The same two among real tests. `tests` are rows of `results`, and no other row is chosen. One
-// that has a verdict is chosen only to repeat a failure. They need the default score.
+// that has a verdict is chosen only to see if that repeats. They need the default score.
 
 std::vector<RowIndex> suggest_tests(const Results& results, std::span<const RowIndex> tests,
                                     const LocateOptions& options = {}, const Context& context = {});

@@ -6,8 +6,8 @@
 #include <optional>
 #include <utility>
 
-#include "locate/evidence/effort.hpp"
 #include "locate/evidence/validity.hpp"
+#include "locate/evidence/work_limit.hpp"
 
 namespace tway::locating {
 namespace {
@@ -19,7 +19,7 @@ class ClosedSetMiner {
   using Visit = std::function<void(const Combination&, std::size_t)>;
 
   ClosedSetMiner(const Evidence& evidence, const Visit& visit, const Context& context)
-      : evidence_(evidence), visit_(visit), effort_(context.stop) {}
+      : evidence_(evidence), visit_(visit), work_(context.stop) {}
 
   void run() {
     const RowSet all = evidence_.failed.all();
@@ -50,7 +50,7 @@ class ClosedSetMiner {
   }
 
   void spend(std::uint64_t words) {
-    if (effort_.spend(words)) return;
+    if (work_.spend(words)) return;
     throw ResourceError(fmt::format(
         "the failed rows have too many closed sets of up to {} values; lower the strength, raise "
         "the minimum support or use the default score",
@@ -59,7 +59,7 @@ class ClosedSetMiner {
 
   const Evidence& evidence_;
   const Visit& visit_;
-  Effort effort_;
+  WorkLimit work_;
 };
 
 struct RankedSet {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/counting.hpp"
+
 namespace tway::locating {
 namespace {
 
@@ -14,8 +16,9 @@ constexpr Bits kLeastPerValue = 3 * kBit / 2;
 // Masking that nobody announced is a surprise, but only for its first few rows.
 constexpr Bits kPerSurprise = 3 * kBit;
 constexpr std::size_t kSurprises = 6;
-// One chance in 4,096.
-constexpr Bits kUnbelievable = 12 * kBit;
+// A set of values is less likely than one value, even where there are as few such sets.
+constexpr Bits kPerValueSet = 3 * kBit / 2;
+constexpr std::uint64_t kMostColumnSetsGuessed = 1 << 20;
 
 Bits entropy(std::size_t failed, std::size_t passed) {
   const auto weighted = [](std::size_t n) {
@@ -42,17 +45,27 @@ Bits log2_of(std::uint64_t number) {
 }
 
 Costs::Costs(const Evidence& evidence, Passes passes)
-    : naming_{kPerCause}, passes_(passes), masking_(evidence.options.masking) {
+    : value_counts_(evidence.results.rows.value_counts),
+      naming_{kPerCause},
+      rows_(evidence.failed.size() + evidence.passed.size()),
+      passes_(passes),
+      masking_(evidence.masking) {
   std::size_t columns = 0;
   std::size_t values = 0;
   for (Column column = 0; column < evidence.width(); ++column) {
     if (!evidence.offers_choice(column)) continue;
     ++columns;
-    values += evidence.results.rows.value_counts[column];
+    values += value_counts_[column];
+    for (std::size_t next = log_factorials_.size(); next <= value_counts_[column]; ++next)
+      log_factorials_.push_back(log_factorials_.back() + log2_of(next));
+  }
+  largest_ = std::min<std::size_t>(evidence.options.strength, columns);
+  while (largest_guess_ < largest_ &&
+         base::binomial(columns, largest_guess_ + 1) <= kMostColumnSetsGuessed) {
+    ++largest_guess_;
   }
   // The logarithm of the number of combinations of a size, had each parameter the mean value count.
-  const std::size_t largest = std::min<std::size_t>(evidence.options.strength, columns);
-  for (std::size_t size = 1; size <= largest; ++size) {
+  for (std::size_t size = 1; size <= columns; ++size) {
     const Bits growth = log2_of((columns - size + 1) * values) - log2_of(size * columns);
     naming_.push_back(naming_.back() + std::max(growth, kLeastPerValue));
   }
@@ -62,10 +75,23 @@ Costs::Costs(const Evidence& evidence, Passes passes)
 
 Bits Costs::total(std::size_t size, std::size_t failed, std::size_t passed) const {
   if (passed == 0) return naming(size);
-  Bits listing = kBit + kPerSurprise * static_cast<Bits>(std::min(passed, kSurprises)) +
-                 entropy(failed, passed);
-  if (masking_ > 0) listing = std::min(listing, per_masked_row_ * static_cast<Bits>(passed));
-  return naming(size) + listing;
+  Bits exceptions = kBit + kPerSurprise * static_cast<Bits>(std::min(passed, kSurprises)) +
+                    entropy(failed, passed);
+  if (masking_ > 0) exceptions = std::min(exceptions, per_masked_row_ * static_cast<Bits>(passed));
+  return naming(size) + exceptions;
+}
+
+Bits Costs::total(const Combination& combination, std::size_t failed, std::size_t passed) const {
+  const std::vector<Term> terms = terms_of(combination);
+  Bits bits = total(terms.size(), failed, passed);
+  for (const Term term : terms) {
+    if (term.size() == 1) continue;
+    // Naming has paid for choosing one of the values, and this is the rest of choosing the set.
+    const std::size_t all = value_counts_[term[0].column];
+    bits += kPerValueSet + log_factorials_[all - 1] - log_factorials_[term.size()] -
+            log_factorials_[all - term.size()];
+  }
+  return bits;
 }
 
 std::size_t Costs::most_passes(std::size_t failed) const {
@@ -75,6 +101,15 @@ std::size_t Costs::most_passes(std::size_t failed) const {
   return std::max(failed, twice_expected + convincing_passes() - 1);
 }
 
-std::size_t Costs::convincing_passes() const { return kUnbelievable / per_masked_row_ + 1; }
+std::size_t Costs::passes_to_refute(const Combination& wider, const Combination& cause,
+                                    Bits margin) const {
+  // About as many as a cause has once it is tested.
+  constexpr std::size_t kFailures = 16;
+  // Of the many conditions that could be added to a cause, masking now and then supports one.
+  margin += std::max<Bits>(0, total(cause, kFailures, 0) - total(wider, kFailures, 0));
+  std::size_t passes = 1;
+  while (total(wider, kFailures, passes) < total(cause, kFailures, 0) + margin) ++passes;
+  return passes;
+}
 
 }  // namespace tway::locating

@@ -1,11 +1,10 @@
 #include "locate/causes/diagnose.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <iterator>
+#include <set>
 #include <utility>
 
-#include "locate/causes/cheapest.hpp"
 #include "locate/causes/suspects.hpp"
 #include "locate/evidence/validity.hpp"
 
@@ -14,7 +13,6 @@ namespace {
 
 constexpr std::size_t kMostRivals = 10;
 constexpr std::size_t kMostSuspectsSolved = 500;
-constexpr std::size_t kFailuresToTrustSharedValues = 8;
 
 /// The cause, then what the evidence cannot tell from it: suspects that are over half as likely,
 /// and larger ones that only lose because the model's constraints bring the cause along with them.
@@ -24,7 +22,7 @@ std::vector<Combination> with_rivals(const std::vector<Suspect>& suspects, Valid
   for (std::size_t at = 1; at < std::min(suspects.size(), kMostSuspectsSolved); ++at) {
     const Suspect& suspect = suspects[at];
     const auto is_part = [&](const Combination& part) {
-      return contains(suspect.combination, part);
+      return implies(suspect.combination, part);
     };
     if (std::ranges::any_of(listed, is_part)) continue;
     if (suspect.cost < cause.cost + kBit ||
@@ -45,85 +43,91 @@ void put_forcing_first(std::vector<Combination>& listed, Validity& validity) {
   }
 }
 
+Cause as_cause(const Evidence& evidence, const Combination& combination) {
+  const Candidate counted = evidence.candidate(combination);
+  Cause cause{std::vector<std::vector<Value>>(evidence.width()), counted.failed, counted.passed};
+  for (const auto [column, value] : combination) cause.values[column].push_back(value);
+  return cause;
+}
+
+/// The combinations of single values inside it that have failed, most failures first.
+std::vector<Candidate> as_candidates(const Evidence& evidence, const Combination& combination) {
+  std::set<Combination> singles;
+  for_each_row(evidence.failed.holding(combination), [&](std::size_t bit) {
+    Combination held = combination;
+    std::erase_if(held, [&](Setting s) { return evidence.failed_row(bit)[s.column] != s.value; });
+    singles.insert(std::move(held));
+  });
+  std::vector<Candidate> candidates;
+  candidates.reserve(singles.size());
+  for (const Combination& single : singles) candidates.push_back(evidence.candidate(single));
+  std::ranges::stable_sort(candidates, std::greater{}, &Candidate::failed);
+  return candidates;
+}
+
 bool passes_often(const Fit& cause) { return is_unreliable(count(cause.failed), cause.passed); }
 
 /// Where most failures have a reliable cause, the system is not one that masks often, and what
-/// passes often is only a lead.
-void set_leads_apart(const Evidence& evidence, Explanation& explanation, Diagnosis& diagnosis) {
+/// passes often is only a lead. Inside a lead, some large combination never passes by chance.
+void set_leads_apart(const Evidence& evidence, const Costs& costs, Explanation& explanation,
+                     Diagnosis& diagnosis) {
+  if (evidence.options.masking > 0 || std::ranges::none_of(explanation.causes, passes_often))
+    return;
+  const auto is_no_cause = [&](const Fit& fit) {
+    return passes_often(fit) ||
+           (terms_of(fit.combination).size() > costs.largest() && !fit.confirmed &&
+            static_cast<Bits>(count(fit.own)) * kBit < fit.cost);
+  };
   RowSet left = evidence.failed.all();
   for (const Fit& cause : explanation.causes) {
-    if (!passes_often(cause)) subtract(left, cause.failed);
+    if (!is_no_cause(cause)) subtract(left, cause.failed);
   }
-  if (evidence.options.masking > 0 || 2 * count(left) >= evidence.failed.size()) return;
+  if (2 * count(left) >= evidence.failed.size()) return;
   for (const Fit& cause : explanation.causes) {
-    if (passes_often(cause)) diagnosis.leads.push_back(evidence.candidate(cause.combination));
+    if (passes_often(cause))
+      std::ranges::move(as_candidates(evidence, cause.combination),
+                        std::back_inserter(diagnosis.leads));
   }
   std::ranges::stable_sort(diagnosis.leads, std::greater{}, &Candidate::score);
-  std::erase_if(explanation.causes, passes_often);
+  std::erase_if(explanation.causes, is_no_cause);
   explanation.unexplained = std::move(left);
 }
 
 }  // namespace
 
-std::optional<std::size_t> larger_culprit(const Evidence& evidence, const Context& context) {
-  if (evidence.failed.size() < kFailuresToTrustSharedValues) return std::nullopt;
-  const RowSet all = evidence.failed.all();
-  const Combination shared = evidence.common_settings(all);
-  const Costs strict(evidence, Costs::Passes::kRefute);
-  Effort effort(context.stop);
-  if (shared.size() <= strict.largest() || evidence.passed.count_holding(shared, 0) > 0 ||
-      cheapest_cause(evidence, strict, all, evidence.failed.size(), effort)) {
-    return std::nullopt;
-  }
-  return shared.size();
-}
-
-void rank_causes(const Evidence& evidence, Diagnosis& diagnosis, const Context& context) {
-  Effort explaining(context.stop);
+void rank_causes(const Evidence& evidence, Explanation explanation, std::vector<Combination> wider,
+                 Diagnosis& diagnosis, const Context& context) {
   const Costs costs(evidence);
-  Explanation explanation = explain(evidence, costs, explaining);
-  set_leads_apart(evidence, explanation, diagnosis);
+  set_leads_apart(evidence, costs, explanation, diagnosis);
   diagnosis.unexplained = count(explanation.unexplained);
-  if (explaining.exhausted()) {
-    context.note(
-        fmt::format("there are too many combinations of up to {} values to try them all, "
-                    "so a better explanation may exist; a lower strength is searched in full",
-                    costs.largest()));
-  }
-
-  if (const auto size = larger_culprit(evidence, context)) {
-    context.note(
-        fmt::format("the culprit seems larger than {0}: the failed rows share {1} values that "
-                    "no passing row holds together; try the strength {1}",
-                    costs.largest(), *size));
-  }
-
-  Effort comparing(context.stop);
+  std::ranges::stable_sort(explanation.causes, std::greater{},
+                           [](const Fit& fit) { return count(fit.failed); });
+  WorkLimit work(context.stop);
   Validity validity(evidence, context.stop);
-  std::vector<std::vector<Candidate>> groups;
-  for (const Fit& cause : explanation.causes) {
-    auto listed = with_rivals(find_suspects(evidence, costs, cause, comparing), validity);
+  for (const Fit& fit : explanation.causes) {
+    auto listed = with_rivals(find_suspects(evidence, costs, fit, work), validity);
     put_forcing_first(listed, validity);
     listed.resize(std::min(listed.size(), kMostRivals + 1));
-    auto& group = groups.emplace_back();
-    for (const Combination& combination : listed) {
-      Candidate candidate = evidence.candidate(combination);
-      candidate.inseparable = !group.empty() && validity.forces(combination, listed[0]) &&
-                              validity.forces(listed[0], combination);
-      group.push_back(std::move(candidate));
+    const auto is_wider = [&](const Combination& other) { return implies(listed[0], other); };
+    std::ranges::copy_if(wider, std::back_inserter(listed), [&](const Combination& other) {
+      return is_wider(other) && std::ranges::count(listed, other) == 0;
+    });
+    std::erase_if(wider, is_wider);
+    Cause& cause = diagnosis.causes.emplace_back(as_cause(evidence, listed[0]));
+    cause.confirmed = fit.confirmed && (cause.passed == 0 || evidence.options.masking > 0);
+    const std::size_t first = diagnosis.candidates.size();
+    std::ranges::move(as_candidates(evidence, listed[0]), std::back_inserter(diagnosis.candidates));
+    for (const Combination& other : std::span(listed).subspan(1)) {
+      Cause& rival = cause.rivals.emplace_back(as_cause(evidence, other));
+      rival.inseparable = validity.forces(other, listed[0]) && validity.forces(listed[0], other);
+      for (Candidate& candidate : as_candidates(evidence, other)) {
+        candidate.rival_of = first;
+        candidate.inseparable = rival.inseparable;
+        diagnosis.candidates.push_back(std::move(candidate));
+      }
     }
   }
-  std::ranges::stable_sort(groups, std::greater{},
-                           [](const auto& group) { return group[0].score; });
-
-  diagnosis.ambiguous = !groups.empty() && groups.front().size() > 1;
-  for (auto& group : groups) {
-    const std::size_t cause = diagnosis.candidates.size();
-    for (Candidate& candidate : group) {
-      if (diagnosis.candidates.size() > cause) candidate.rival_of = cause;
-      diagnosis.candidates.push_back(std::move(candidate));
-    }
-  }
+  diagnosis.ambiguous = !diagnosis.causes.empty() && !diagnosis.causes[0].rivals.empty();
 }
 
 }  // namespace tway::locating

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 
-#include "locate/evidence/evidence.hpp"
+#include "locate/causes/explain.hpp"
 
 namespace tway::locating {
 
@@ -18,16 +17,9 @@ inline bool first_cause_often_passes(const Diagnosis& diagnosis, const LocateOpt
          is_unreliable(diagnosis.candidates.front().failed, diagnosis.candidates.front().passed);
 }
 
-/// The default ranking: fills in the candidates, leads, `ambiguous` and `unexplained`. Some row
-/// must have failed, and some passed.
-void rank_causes(const Evidence& evidence, Diagnosis& diagnosis, const Context& context);
-
-/// The candidates, with those made one that differ in one value only.
-std::vector<Cause> merge_causes(const Diagnosis& diagnosis, const Results& results,
-                                const LocateOptions& options);
-
-/// If one combination larger than those sought fits many failures perfectly, and no smaller one
-/// does: the number of values that all failed rows share.
-std::optional<std::size_t> larger_culprit(const Evidence& evidence, const Context& context);
+/// Fills in the causes, candidates, leads, `ambiguous` and `unexplained`. Each of `wider` becomes a
+/// rival of the first cause that lies inside it.
+void rank_causes(const Evidence& evidence, Explanation explanation, std::vector<Combination> wider,
+                 Diagnosis& diagnosis, const Context& context);
 
 }  // namespace tway::locating

@@ -4,16 +4,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/subsets.hpp"
 #include "locate/causes/cheapest.hpp"
 
 namespace tway::locating {
 namespace {
 
+// Where no failure has been run again, more passes than this are taken as they stand.
+constexpr std::size_t kMostPassesDoubted = 32;
+constexpr std::size_t kMostLargeCausesARound = 8;
+
 class Explainer {
  public:
-  Explainer(const Evidence& evidence, const Costs& costs, Effort& effort)
-      : evidence_(evidence), costs_(costs), effort_(effort) {
+  Explainer(const Evidence& evidence, const Costs& costs, WorkLimit& work)
+      : evidence_(evidence), costs_(costs), work_(work), merging_(work.part()) {
     settle(best_);
   }
 
@@ -22,10 +25,16 @@ class Explainer {
     constexpr int kRounds = 3;
     for (int round = 0; round < kRounds; ++round) {
       cover_greedily();
+      add_large_causes();
       if (!improve()) break;
       while (improve()) {
       }
     }
+    const Bits cost =
+        best_.cost + static_cast<Bits>(count(best_.unexplained)) * costs_.naming(costs_.largest());
+    std::erase_if(best_.causes, [&](const Fit& cause) { return may_be_chance(cause); });
+    settle(best_);
+    best_.cost = cost;
     return std::move(best_);
   }
 
@@ -62,34 +71,56 @@ class Explainer {
     }
     explanation.cost = 0;
     for (Fit& cause : causes) {
-      cause.cost = costs_.total(cause.combination.size(), count(cause.own), cause.passed);
+      cause.cost = costs_.total(cause.combination, count(cause.own), cause.passed);
       explanation.cost += cause.cost;
     }
   }
 
   void cover_greedily() {
     while (best_.causes.size() < kMaxCauses && !is_empty(best_.unexplained)) {
-      const auto next = cheapest_cause(evidence_, costs_, best_.unexplained,
-                                       evidence_.options.min_support, effort_);
+      const auto next = evidence_.passed.size() == 0
+                            ? Combination()
+                            : cheapest_cause(evidence_, costs_, best_.unexplained,
+                                             evidence_.options.min_support, work_);
       if (!next) return;
       best_.causes.push_back(make_cause(*next));
       settle(best_);
     }
   }
 
+  /// Gives causes to the first few failures that no small combination explains.
+  void add_large_causes() {
+    RowSet left = best_.unexplained;
+    for (std::size_t tries = 0; tries < kMostLargeCausesARound; ++tries) {
+      if (is_empty(left) || best_.causes.size() == kMaxCauses) return;
+      RowSet failure = no_rows(evidence_.failed.size());
+      insert(failure, first_row(left));
+      subtract(left, failure);
+      if (const auto large = cause_around(evidence_, costs_, failure, merging_)) {
+        subtract(left, best_.causes.emplace_back(make_cause(*large)).failed);
+        settle(best_);
+      }
+    }
+  }
+
+  /// Some large combination fits any failure. It counts if the failure repeats, or if it says more
+  /// briefly which rows failed than a list of them would.
+  [[nodiscard]] bool may_be_chance(const Fit& cause) const {
+    if (count(cause.failed) < evidence_.options.min_support) return true;
+    return terms_of(cause.combination).size() > costs_.largest_guess() &&
+           cause.cost > costs_.listing(count(cause.own)) && !evidence_.is_repeated(cause.own);
+  }
+
   /// Puts the combination in the place of a cause, and keeps it if that lowers the total.
-  bool try_instead(std::size_t position, const Combination& combination) {
-    if (combination == best_.causes[position].combination) return false;
-    if (!effort_.spend(evidence_.failed.words() + evidence_.passed.words())) return false;
-    Fit cause = make_cause(combination);
-    const std::size_t failed = count(cause.failed);
-    if (failed < evidence_.options.min_support || cause.passed > costs_.most_passes(failed))
+  bool try_instead(std::size_t position, const std::optional<Combination>& combination) {
+    if (!combination || combination == best_.causes[position].combination) return false;
+    if (!merging_.spend(evidence_.passed.words() +
+                        best_.causes.size() * (evidence_.failed.words() + 64)))
       return false;
-    effort_.spend(best_.causes.size() * (evidence_.failed.words() + 64));
     Explanation changed = best_;
-    changed.causes[position] = std::move(cause);
+    changed.causes[position] = make_cause(*combination);
     settle(changed);
-    const auto kept = std::ranges::find(changed.causes, combination, &Fit::combination);
+    const auto kept = std::ranges::find(changed.causes, *combination, &Fit::combination);
     if (changed.cost >= best_.cost ||
         (kept != changed.causes.end() && kept->passed > costs_.most_passes(count(kept->own)))) {
       return false;
@@ -98,40 +129,39 @@ class Explainer {
     return true;
   }
 
-  /// A part of a cause may stand for several causes, at the price of a few masked rows.
-  bool generalize(std::size_t position) {
-    const Combination whole = best_.causes[position].combination;
-    bool improved = false;
-    for (std::size_t size = 1; size < whole.size() && !improved; ++size) {
-      base::for_each_subset(whole.size(), size, [&](std::span<const std::uint32_t> chosen) {
-        if (improved) return;
-        Combination part(size);
-        std::ranges::transform(chosen, part.begin(), [&](std::uint32_t at) { return whole[at]; });
-        improved = try_instead(position, part);
-      });
-    }
-    return improved;
+  /// After later causes and merges, another combination may explain its own failures for less.
+  bool replace(std::size_t position) {
+    const RowSet own = best_.causes[position].own;
+    return try_instead(position, cause_around(evidence_, costs_, own, merging_)) ||
+           try_instead(position, cheapest_cause(evidence_, costs_, own, count(own), work_));
   }
 
-  /// Later causes may have left this one so few failures that another explains them for less.
-  bool replace(std::size_t position) {
-    const RowSet& own = best_.causes[position].own;
-    const auto cheapest = cheapest_cause(evidence_, costs_, own, count(own), effort_);
-    return cheapest && try_instead(position, *cheapest);
+  /// Two causes may be fragments of one.
+  bool merge(std::size_t position, std::size_t other) {
+    const Fit& a = best_.causes[position];
+    const Fit& b = best_.causes[other];
+    RowSet both = a.own;
+    for (std::size_t at = 0; at < both.size(); ++at)
+      both[at] |= b.own[at] | (a.failed[at] & b.failed[at]);
+    return try_instead(position, cause_around(evidence_, costs_, both, merging_));
   }
 
   bool improve() {
-    if (best_.causes.size() < 2) return false;
-    bool improved = false;
+    const Bits before = best_.cost;
     for (std::size_t position = 0; position < best_.causes.size(); ++position) {
-      if (generalize(position) || replace(position)) improved = true;
+      for (std::size_t other = position + 1; other < best_.causes.size();) {
+        if (!merge(position, other)) ++other;
+      }
     }
-    return improved;
+    for (std::size_t position = 0; position < best_.causes.size(); ++position) replace(position);
+    return best_.cost < before;
   }
 
   const Evidence& evidence_;
   const Costs& costs_;
-  Effort& effort_;
+  WorkLimit& work_;
+  /// Apart from `work_`, so that a long search still ends with its fragments merged.
+  WorkLimit merging_;
   Explanation best_;
 };
 
@@ -143,8 +173,35 @@ std::vector<Combination> Explanation::combinations() const {
   return all;
 }
 
-Explanation explain(const Evidence& evidence, const Costs& costs, Effort& effort) {
-  return Explainer(evidence, costs, effort).run();
+std::size_t Explanation::passes() const {
+  std::size_t passes = 0;
+  for (const Fit& cause : causes) passes += cause.passed;
+  return passes;
+}
+
+Explanation explain(const Evidence& evidence, const Costs& costs, WorkLimit& work) {
+  return Explainer(evidence, costs, work).run();
+}
+
+double estimate_masking(const Evidence& evidence, WorkLimit& work) {
+  if (evidence.masking > 0 || evidence.flaky.empty()) return evidence.masking;
+  double masking = 0;
+  for (const Fit& cause : explain(evidence, Costs(evidence), work).causes) {
+    const Candidate all = evidence.candidate(cause.combination);
+    if (all.passed > cause.passed)
+      masking = std::max(masking, (all.passed + 1.0) / (all.passed + all.failed + 2.0));
+  }
+  return std::min(masking, 0.5);
+}
+
+std::optional<Explanation> explain_strictly(const Evidence& evidence, const Explanation& cheapest,
+                                            WorkLimit& work) {
+  const std::size_t passes = cheapest.passes();
+  if (evidence.masking > 0 || passes == 0 ||
+      (passes > kMostPassesDoubted && !evidence.is_repeated(evidence.failed.all()))) {
+    return std::nullopt;
+  }
+  return explain(evidence, Costs(evidence, Costs::Passes::kRefute), work);
 }
 
 }  // namespace tway::locating

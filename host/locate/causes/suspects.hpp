@@ -20,6 +20,6 @@ struct Suspect {
 /// passing rows have not ruled out. Where those of one size run to thousands, a sample stands for
 /// them and carries their weight.
 std::vector<Suspect> find_suspects(const Evidence& evidence, const Costs& costs, const Fit& cause,
-                                   Effort& effort);
+                                   WorkLimit& work);
 
 }  // namespace tway::locating

@@ -83,9 +83,20 @@ IndexedRows::IndexedRows(const Rows& rows, std::vector<RowIndex> members)
   }
 }
 
-RowSet IndexedRows::holding(const Combination& combination) const {
+std::uint64_t IndexedRows::word_holding(std::span<const Setting> combination,
+                                        std::size_t word) const {
+  std::uint64_t all = ~std::uint64_t{0};
+  std::uint64_t any = 0;
+  for (std::size_t at = 0; at < combination.size() && all != 0; ++at) {
+    any |= holding(combination[at])[word];
+    if (ends_term(combination, at)) all &= std::exchange(any, 0);
+  }
+  return all;
+}
+
+RowSet IndexedRows::holding(std::span<const Setting> combination) const {
   RowSet rows = all();
-  for (const Setting setting : combination) intersect(rows, holding(setting), rows);
+  for (std::size_t at = 0; at < words(); ++at) rows[at] &= word_holding(combination, at);
   return rows;
 }
 
@@ -93,9 +104,7 @@ std::size_t IndexedRows::count_holding(const Combination& combination, std::size
   if (combination.empty()) return size();
   std::size_t total = 0;
   for (std::size_t at = 0; at < words() && total <= limit; ++at) {
-    std::uint64_t word = ~std::uint64_t{0};
-    for (const Setting setting : combination) word &= holding(setting)[at];
-    if (word != 0) total += std::popcount(word);
+    if (const std::uint64_t word = word_holding(combination, at)) total += count_ones(word);
   }
   return total;
 }
@@ -144,6 +153,15 @@ bool Evidence::offers_choice(Column column) const {
   return !is_result && results.rows.value_counts[column] > 1;
 }
 
+Combination Evidence::choices(Column column) const {
+  Combination values;
+  for (Value value = 0; value < static_cast<Value>(results.rows.value_counts[column]); ++value) {
+    if (options.model == nullptr || !options.model->parameters[column].values[value].negative)
+      values.push_back({column, value});
+  }
+  return values;
+}
+
 Combination Evidence::common_settings(const RowSet& failures) const {
   TWAY_ASSERT(!is_empty(failures));
   Combination common = set_cells(failed_row(first_row(failures)));
@@ -153,11 +171,35 @@ Combination Evidence::common_settings(const RowSet& failures) const {
   return common;
 }
 
+Combination Evidence::shared_values(const RowSet& failures) const {
+  Combination shared;
+  for (const Term term : terms_of(settings)) {
+    const std::size_t before = shared.size();
+    std::ranges::copy_if(term, std::back_inserter(shared),
+                         [&](Setting held) { return overlap(failures, failed.holding(held)); });
+    if (shared.size() - before == results.rows.value_counts[term[0].column] ||
+        !is_subset(failures, failed.holding(term))) {
+      shared.resize(before);
+    }
+  }
+  return shared;
+}
+
+bool Evidence::is_repeated(const RowSet& failures) const {
+  bool found = false;
+  for_each_row(failures, [&](std::size_t bit) {
+    found = found || runs_of(failed_row(bit)).with_verdict >= runs_to_believe();
+  });
+  return found;
+}
+
 RunCount Evidence::runs_of(std::span<const Value> row) const {
   RunCount runs;
   const auto cells = [&](RowIndex index) { return results.rows[index]; };
   for (auto at = std::ranges::lower_bound(sorted, row, row_less, cells);
        at != sorted.end() && std::ranges::equal(cells(*at), row); ++at) {
+    runs.is_real_test = runs.is_real_test || is_test(*at);
+    if (is_untried(*at)) continue;
     ++(results.outcomes[*at] == Outcome::kNoVerdict ? runs.without_verdict : runs.with_verdict);
   }
   return runs;

@@ -1,5 +1,8 @@
 #include "locate/evidence/validity.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace tway::locating {
 
 Validity::Validity(const Evidence& evidence, const std::stop_token& stop)
@@ -17,16 +20,36 @@ bool Validity::complete(Row& row, const Row& preferred) {
   return true;
 }
 
+bool Validity::complete(Row& row, const Combination& held, Row preferred) {
+  const std::vector<Term> terms = terms_of(held);
+  Row whole = row;
+  for (const Term term : terms) {
+    const Column column = term[0].column;
+    if (row[column] != kUnset && !holds(row, term)) return false;
+    const auto next = std::ranges::lower_bound(term, preferred[column], {}, &Setting::value);
+    preferred[column] = next == term.end() ? term[0].value : next->value;
+    if (term.size() == 1) whole[column] = term[0].value;
+  }
+  if (!complete(whole, preferred)) return false;
+  const auto missed = std::ranges::find_if(terms, [&](Term term) { return !holds(whole, term); });
+  if (missed != terms.end() && std::ranges::none_of(*missed, [&](Setting setting) {
+        whole = with_settings(row, {setting});
+        return complete(whole, held, preferred);
+      })) {
+    return false;
+  }
+  row = std::move(whole);
+  return true;
+}
+
 bool Validity::forces(const Combination& premise, const Combination& consequence) {
-  Row row = as_row(premise, value_counts_.size());
-  for (const auto [column, forced] : consequence) {
-    if (row[column] == forced) continue;
-    if (row[column] != kUnset) return false;
+  const Row first_values(value_counts_.size(), 0);
+  for (const Term term : terms_of(consequence)) {
+    const Column column = term[0].column;
     for (Value value = 0; value < static_cast<Value>(value_counts_[column]); ++value) {
-      row[column] = value;
-      if (value != forced && can_complete(row)) return false;
+      Row row = as_row({{column, value}}, value_counts_.size());
+      if (!holds(row, term) && complete(row, premise, first_values)) return false;
     }
-    row[column] = kUnset;
   }
   return true;
 }

@@ -17,6 +17,8 @@ class Validity {
 
   /// As Solver::complete. `preferred` is a whole row.
   bool complete(Row& row, const Row& preferred);
+  /// The same, for a row that must hold the combination.
+  bool complete(Row& row, const Combination& held, Row preferred);
   bool can_complete(const Row& row) { return !solver_ || solver_->can_complete(row); }
   bool can_cover(const Row& row) { return !solver_ || solver_->can_cover(row); }
   /// Whether every valid row that holds `premise` holds `consequence`.

@@ -7,54 +7,43 @@
 namespace tway::locating {
 namespace {
 
-// About three more causes: past that, a few masked rows are the better story.
-constexpr Bits kStrictMargin = 48 * kBit;
+// With this many failures for each pass, the passes of a cause may well have been masked.
+constexpr std::size_t kFailuresToDoubtAPass = 3;
+// A cancelled job deserves a second try; a row that cannot be built does not deserve a third.
+constexpr std::size_t kMostRunsWithoutVerdict = 2;
 
-/// Were passing rows really masked? A row that holds the cause, but nothing of the best explanation
-/// that tolerates no pass, tells.
-std::vector<Row> challenge_passes(const Inquiry& inquiry) {
-  const auto& [evidence, costs, explanation, builder, effort] = inquiry;
-  const auto has_passes = [](const Fit& cause) { return cause.passed > 0; };
-  if (evidence.options.masking > 0 || std::ranges::none_of(explanation.causes, has_passes))
-    return {};
-  const Explanation strict = explain(evidence, Costs(evidence, Costs::Passes::kRefute), effort);
-  if (strict.cost > explanation.cost + kStrictMargin) return {};
-  std::vector<Row> rows;
-  for (const Fit& cause : explanation.causes) {
-    if (!has_passes(cause) || overlap(cause.own, strict.unexplained)) continue;
-    auto row =
-        builder.build({cause.combination, strict.combinations()}, builder.least_seen(cause.own));
-    if (row) rows.push_back(std::move(*row));
-  }
-  return rows;
-}
-
-/// A failure may be a fluke, which a second run would show, if nothing explains it or only a cause
-/// that has passed and never failed elsewhere.
-std::vector<Row> repeat_lone_failures(const Inquiry& inquiry, std::size_t limit) {
-  RowSet lone = inquiry.explanation.unexplained;
-  for (const Fit& cause : inquiry.explanation.causes) {
-    if (inquiry.evidence.options.masking == 0 && cause.passed > 0 && count(cause.own) == 1) {
-      insert(lone, first_row(cause.own));
-    }
-  }
-  std::vector<Row> rows;
-  for_each_row(lone, [&](std::size_t bit) {
-    if (rows.size() >= limit) return;
-    const auto cells = inquiry.evidence.failed_row(bit);
+/// Those of the rows that may run again, and have had fewer than `most_runs` verdicts.
+std::vector<Row> repeats(const Planning& planning, const IndexedRows& index, const RowSet& rows,
+                         std::size_t most_runs, std::size_t limit) {
+  const Evidence& evidence = planning.evidence;
+  std::vector<Row> found;
+  for_each_row(rows, [&](std::size_t bit) {
+    if (found.size() >= limit) return;
+    const auto cells = evidence.results.rows[index.member(bit)];
     Row row(cells.begin(), cells.end());
-    const RunCount runs = inquiry.evidence.runs_of(row);
-    if (runs.with_verdict + runs.without_verdict == 1 && set_cells(row).size() == row.size() &&
-        inquiry.builder.validity().can_complete(row)) {
-      rows.push_back(std::move(row));
+    const RunCount runs = evidence.runs_of(row);
+    if (runs.with_verdict < most_runs && runs.without_verdict < kMostRunsWithoutVerdict &&
+        (runs.is_real_test || !evidence.tests) && std::ranges::count(row, kUnset) == 0 &&
+        planning.builder.validity().can_complete(row)) {
+      found.push_back(std::move(row));
     }
   });
+  return found;
+}
+
+/// A passing row inside the cause, to see if it passes again, unless one has already done so.
+std::vector<Row> repeat_a_pass(const Planning& planning, const Fit& cause) {
+  const Evidence& evidence = planning.evidence;
+  if (evidence.masking > 0 || cause.passed * kFailuresToDoubtAPass > count(cause.own)) return {};
+  std::vector<Row> rows =
+      repeats(planning, evidence.passed, evidence.passed.holding(cause.combination), 2, kNoLimit);
+  rows.resize(!rows.empty() && rows.size() == cause.passed ? 1 : 0);
   return rows;
 }
 
 }  // namespace
 
-std::vector<Combination> Inquiry::causes_other_than(const Fit& cause) const {
+std::vector<Combination> Planning::causes_other_than(const Fit& cause) const {
   std::vector<Combination> others = explanation.combinations();
   std::erase(others, cause.combination);
   return others;
@@ -62,12 +51,14 @@ std::vector<Combination> Inquiry::causes_other_than(const Fit& cause) const {
 
 std::vector<Row> plan_follow_up(const Evidence& evidence, std::size_t limit,
                                 const Context& context) {
-  Effort explaining(context.stop);
-  Effort planning(context.stop);
+  WorkLimit explaining(context.stop);
+  WorkLimit work(context.stop);
   const Costs costs(evidence);
-  const Explanation explanation = explain(evidence, costs, explaining);
-  RowBuilder builder(evidence, costs.convincing_passes(), context.stop);
-  const Inquiry inquiry{evidence, costs, explanation, builder, planning};
+  const Explanation cheapest = explain(evidence, costs, explaining);
+  const Explanation explanation =
+      explain_strictly(evidence, cheapest, explaining).value_or(cheapest);
+  RowBuilder builder(evidence, {costs.convincing_passes(), kMostRunsWithoutVerdict}, context.stop);
+  const Planning planning{evidence, costs, explanation, builder, work};
 
   std::vector<Row> plan;
   std::set<Row> planned;
@@ -78,23 +69,45 @@ std::vector<Row> plan_follow_up(const Evidence& evidence, std::size_t limit,
     }
     return !rows.empty();
   };
-  if (!evidence.untried) add(repeat_lone_failures(inquiry, room()));
+  add(repeats(planning, evidence.failed, explanation.unexplained, evidence.runs_to_believe(),
+              room()));
+  for (const Fit& cause : cheapest.causes) add(repeat_a_pass(planning, cause));
   std::vector<const Fit*> unrivalled;
   for (const Fit& cause : explanation.causes) {
-    if (room() > 0 && !add(separate_suspects(inquiry, cause, room()))) unrivalled.push_back(&cause);
+    if (!evidence.is_repeated(cause.own))
+      add(repeats(planning, evidence.failed, cause.own, evidence.runs_to_believe(), 1));
+    if (room() > 0 && !add(separate_suspects(planning, cause, room())))
+      unrivalled.push_back(&cause);
   }
-  if (room() > 0) add(challenge_passes(inquiry));
   for (const Fit* cause : unrivalled) {
-    if (room() > 0) add(probe_splits(inquiry, *cause, room()));
+    if (room() > 0) add(test_border(planning, *cause, room()));
   }
   // These rows are chosen to avoid the causes, so they wait until the causes are known.
-  if (plan.empty() && room() > 0) add(uncover_hidden(inquiry, room()));
-  // The least likely doubt, and the dearest to settle.
-  if (!plan.empty()) return plan;
-  for (const Fit& cause : explanation.causes) {
-    if (room() > 0) add(probe_wider_splits(inquiry, cause, room()));
+  if (room() > 0 && unrivalled.size() == explanation.causes.size())
+    add(uncover_hidden(planning, room()));
+  // These come last, since a row inside a cause tells nothing if it also holds an unknown one.
+  for (const Fit* cause : unrivalled) {
+    if (room() > 0) add(test_inside(planning, *cause, room()));
   }
   return plan;
+}
+
+bool confirm_causes(const Evidence& evidence, Explanation& explanation, const Context& context) {
+  WorkLimit work(context.stop);
+  const Costs costs(evidence);
+  // A row that gave no verdict has tested nothing.
+  RowBuilder builder(evidence, {costs.convincing_passes(), kNoLimit}, context.stop);
+  builder.takes_any_row = true;
+  const Planning planning{evidence, costs, explanation, builder, work};
+  bool all_tested = true;
+  for (Fit& cause : explanation.causes) {
+    const bool is_repeated = evidence.is_repeated(cause.own);
+    const bool is_tested = (is_repeated || all_tested) && test_border(planning, cause, 1).empty() &&
+                           test_inside(planning, cause, 1).empty();
+    cause.confirmed = is_repeated && is_tested;
+    all_tested = all_tested && is_tested;
+  }
+  return all_tested;
 }
 
 }  // namespace tway::locating

@@ -57,8 +57,8 @@ std::string remarks_on_causes(const Diagnosis& diagnosis, const NamedResults& na
   std::string remarks;
   if (!std::ranges::all_of(diagnosis.causes, &Cause::confirmed)) {
     remarks += fmt::format(
-        "An unconfirmed cause fits these rows, but may be wrong. To test it, give a command or "
-        "use {}.\n",
+        "An unconfirmed cause fits these rows, but may be wrong. Further rows can test it: give a "
+        "command, or use {}.\n",
         base::option("suggest", "FILE"));
   }
   if (locating::first_cause_often_passes(diagnosis, options)) {
@@ -101,8 +101,8 @@ std::string reason_for_no_candidate(const Diagnosis& diagnosis, const LocateOpti
                        size, remedy);
   }
   return fmt::format(
-      "No combination of up to {} explains a failure. The cause may be chance; "
-      "otherwise raise {}.",
+      "No combination of up to {} explains a failure. Further rows can tell chance from a larger "
+      "cause: give a command, or raise {}.",
       size, remedy);
 }
 

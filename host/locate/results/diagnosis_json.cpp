@@ -34,7 +34,6 @@ Json candidates_json(const std::vector<Candidate>& candidates, const NamedResult
       entry["rival_of"] = *candidate.rival_of;
       entry["inseparable"] = candidate.inseparable;
     }
-    if (candidate.narrower) entry["narrower"] = true;
     list.push_back(std::move(entry));
   }
   return list;

@@ -10,12 +10,12 @@ namespace tway::locating {
 
 /// Bounds a search by the words of row sets that it reads, so that it ends at the same point on
 /// every machine. Also where a stop is noticed.
-class Effort {
+class WorkLimit {
  public:
   /// A few seconds.
   static constexpr std::uint64_t kWords = std::uint64_t{1} << 32;
 
-  explicit Effort(std::stop_token stop, std::uint64_t words = kWords)
+  explicit WorkLimit(std::stop_token stop, std::uint64_t words = kWords)
       : stop_(std::move(stop)), limit_(words) {}
 
   /// Books one step that reads so many words. Returns whether to go on.
@@ -24,6 +24,11 @@ class Effort {
     if (stop_.stop_requested()) throw Interrupted();
     spent_ += words + kStepOverhead;
     return !exhausted();
+  }
+
+  /// A bound of its own, for one step of the same job.
+  [[nodiscard]] WorkLimit part(std::uint64_t words = kWords) const {
+    return WorkLimit(stop_, words);
   }
 
   [[nodiscard]] bool exhausted() const { return spent_ > limit_; }
