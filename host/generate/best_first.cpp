@@ -5,16 +5,12 @@
 #include <vector>
 
 #include "base/counting.hpp"
+#include "generate/problem/tuning.hpp"
 #include "prioritize/batch.hpp"
 #include "tway/errors.hpp"
 
 namespace tway::generating {
 namespace {
-
-/// The work of an order, in combinations of one row, that is always cheap: about 0.1 s.
-constexpr std::uint64_t kCheapOrder = 30'000'000;
-/// Beyond that, ordering may do this fraction of the work of checking the suite.
-constexpr std::uint64_t kChecksPerOrder = 16;
 
 /// The highest strength that is cheap, or 0 if pairs are not.
 int cheap_strength(const measure::ScoredSuite& scored, int strength) {
@@ -26,7 +22,8 @@ int cheap_strength(const measure::ScoredSuite& scored, int strength) {
   };
   std::vector<std::uint32_t> counts = scored.value_counts();
   std::ranges::sort(counts, std::greater{});
-  const std::uint64_t per_row = std::max(kCheapOrder / rows, sets(strength) / kChecksPerOrder);
+  const std::uint64_t per_row =
+      std::max(tuning::kCheapOrder / rows, sets(strength) / tuning::kChecksPerOrder);
   // Each pick updates every row, until the picks cover the strength.
   std::uint64_t picks = 4;
   int cheap = 0;

@@ -8,15 +8,16 @@
 #include <mutex>
 #include <thread>
 
+#include "base/counting.hpp"
 #include "base/machine.hpp"
 #include "base/messages.hpp"
 #include "engine/engine.hpp"
 #include "generate/best_first.hpp"
 #include "generate/every_row.hpp"
+#include "generate/feature_models/first_sample.hpp"
 #include "generate/growing_suite.hpp"
 #include "generate/methods/methods.hpp"
 #include "generate/problem/bound.hpp"
-#include "generate/samples/samples.hpp"
 #include "generate/seed_rows.hpp"
 #include "generate/stages.hpp"
 #include "measure/curves.hpp"
@@ -190,14 +191,36 @@ void check_rows_kept(const GrowingSuite& suite, const SeedRows& seeds) {
   }
 }
 
+/// Most parameters of a feature model may have only one possible value. They would multiply the
+/// work of the check, and tell it nothing, so this model leaves them out of its combinations.
+Model without_constants(GrowingSuite& suite, int strength) {
+  Model model = suite.model;
+  if (suite.parts != std::vector<Part>(1) || !model.groups.empty() || !model.submodels.empty())
+    return model;
+  const std::vector<generating::Factor> factors =
+      generating::plain_factors(suite.model, {}, suite.solver);
+  for (Column column = 0; column < factors.size(); ++column) {
+    if (factors[column].cells.size() == 1) model.parameters[column].required = false;
+  }
+  return generating::count_required(model) < strength ? suite.model : model;
+}
+
 /// The coverage code shares nothing with the methods.
 Share check_coverage(const GrowingSuite& suite, const measure::ScoredSuite& scored, int strength,
                      const Context& silent) {
   const std::vector<RowIndex> order = measure::original_order(suite.rows.size());
   Share required;
-  for (const engine::Layer& layer : scored.required_layers(strength)) {
-    required.covered += measure::count_covered(scored, layer, order, silent);
-    required.total += scored.total(layer, silent);
+  const auto add = [&](int size, std::uint64_t times) {
+    for (const engine::Layer& layer : scored.required_layers(size)) {
+      required.covered += times * measure::count_covered(scored, layer, order, silent);
+      required.total += times * scored.total(layer, silent);
+    }
+  };
+  // A combination with constants is covered just if the rest of it is.
+  const std::size_t constants = generating::count_required(suite.model) - scored.columns().size();
+  required.covered = required.total = base::binomial(constants, strength);
+  for (int size = 1; size <= strength; ++size) {
+    if (const std::uint64_t ways = base::binomial(constants, strength - size)) add(size, ways);
   }
   if (!scored.invalid_rows().empty()) fail_check("has an invalid row");
   if (required.covered != required.total && !suite.options.rows) fail_check("lacks a combination");
@@ -224,7 +247,8 @@ Generated build(const Model& model, const GenerateOptions& options, const Contex
       finish_rows(suite, result.strength);
       Context silent = context;
       silent.on_note = {};
-      const measure::ScoredSuite scored(model, suite.rows, silent);
+      const Model varying = without_constants(suite, result.strength);
+      const measure::ScoredSuite scored(varying, suite.rows, silent);
       const Share share = check_coverage(suite, scored, result.strength, silent);
       if (with_bound) result.lower_bound = bound_of(suite, seeds.extended, result.strength, share);
       result.covered = share.covered;

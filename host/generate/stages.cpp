@@ -8,30 +8,40 @@
 #include "base/counting.hpp"
 #include "base/machine.hpp"
 #include "base/messages.hpp"
+#include "generate/feature_models/first_sample.hpp"
 #include "generate/methods/methods.hpp"
 #include "generate/methods/uncovered.hpp"
 #include "generate/problem/bound.hpp"
-#include "generate/samples/samples.hpp"
-#include "generate/search/search.hpp"
+#include "generate/problem/formula.hpp"
+#include "generate/problem/tuning.hpp"
+#include "generate/shrink/shrink.hpp"
 #include "generate/smallest/smallest.hpp"
 #include "generate/submodels.hpp"
 
 namespace tway::generating {
 namespace {
 
-/// A row limit that IPOG misses gets at least this much search, since IPOG cannot stop early.
-constexpr int kEffortUnderLimit = 2;
-/// Combinations up to which a suite cut short is improved by search, and up to which spare rows
-/// aim at a higher strength.
-constexpr std::uint64_t kMostToImprove = std::uint64_t{1} << 20;
-constexpr std::uint64_t kMostToPad = std::uint64_t{1} << 24;
-
-/// An array is tight already: with less work than this for each combination, it loses no row.
-constexpr std::uint64_t kWorkToThin = 32;
+std::uint64_t work_for(int effort) {
+  std::uint64_t work = effort > 0 ? tuning::kWorkAtEffortOne : 0;
+  for (int step = 1; step < effort; ++step) work = work * 5 / 2;
+  return work;
+}
 
 /// These start from IPOG's rows, and so cannot stop early either.
 bool builds_on_arrays(Method method) {
   return method == Method::kCphf || method == Method::kSmallest;
+}
+
+bool is_uniform(const Problem& problem) {
+  return !problem.constrained() && problem.levels.front() == problem.levels[problem.active - 1];
+}
+
+/// IPOG's time grows as a high power of the factors, so it is spared those that follow from others.
+void grow_without_twins(CoverTask& task, Rows& rows) {
+  Problem distinct = task.problem;
+  distinct.blocks = Formula(task, Formula::Twins::kMerge).blocks;
+  CoverTask smaller{distinct, task.rules, task.pinned, task.random, task.context};
+  grow_ipog(smaller, rows);
 }
 
 void refuse_if_too_long(const CoverTask& task) {
@@ -51,8 +61,12 @@ void refuse_if_too_long(const CoverTask& task) {
 
 void grow(Method method, CoverTask& task, Rows& rows, std::size_t limit) {
   if (limit == kNoLimit) refuse_if_too_long(task);
-  const bool samples = method == Method::kSmallest && is_feature_model(task.problem);
-  if (samples && grow_sample(task, rows, limit)) return;
+  if (method == Method::kSmallest && task.problem.constrained() &&
+      task.problem.blocks.size() == 1) {
+    if (is_feature_model(task.problem) && grow_sample(task, rows, limit)) return;
+    if (limit == kNoLimit && task.problem.blocks.front().strength > 3)
+      return grow_without_twins(task, rows);
+  }
   switch (method) {
     case Method::kIpog:
     case Method::kCphf:
@@ -79,10 +93,11 @@ class Stage {
         strength_(strength),
         shrinks_(!suite.options.shrink.rows.empty()),
         method_(chooses_freely(suite.options.method) ? Method::kSmallest : suite.options.method),
+        is_brief_(suite.options.method == Method::kAuto && suite.options.effort == 1),
         limit_(suite.options.rows.value_or(kNoLimit)),
         effort_(suite.options.effort) {
     if (limit_ != kNoLimit && (method_ == Method::kIpog || suite.options.method == Method::kAuto)) {
-      effort_ = std::max(effort_, kEffortUnderLimit);
+      effort_ = std::max(effort_, tuning::kEffortUnderLimit);
     }
   }
 
@@ -107,58 +122,59 @@ class Stage {
  private:
   Problem problem(std::size_t part) { return plain_problem(suite_, suite_.parts[part], strength_); }
 
-  /// By default, a small job gets less.
-  [[nodiscard]] std::uint64_t work(const CoverTask& task) const {
-    constexpr std::uint64_t kCombinationsForAllWork = 1000;
+  /// A small job under a row limit may be run many times, with its required rows packed otherwise.
+  [[nodiscard]] bool is_brief_under_limit() const {
+    return limit_ != kNoLimit && suite_.options.effort <= 1;
+  }
+
+  /// One share of the effort. By default, a small job gets less.
+  [[nodiscard]] std::uint64_t share(const Problem& problem) const {
     const std::uint64_t work = work_for(effort_);
-    if (suite_.options.method != Method::kAuto || suite_.options.effort > 1) return work;
-    return work / kCombinationsForAllWork *
-           std::min(count_combinations(task.problem), kCombinationsForAllWork);
+    if (!is_brief_ && !is_brief_under_limit()) return work;
+    return work / tuning::kCombinationsForFullShare *
+           std::min(count_combinations(problem), tuning::kCombinationsForFullShare);
+  }
+
+  [[nodiscard]] SearchBudget budget(const Problem& problem, std::size_t rows) const {
+    const int strength = problem.blocks.front().strength;
+    std::uint64_t shares = strength > 4 ? tuning::kSharesAboveFour : tuning::kSharesAtFour;
+    if (strength < 4 || is_brief_) shares = tuning::kShares;
+    if (is_brief_under_limit()) {
+      shares =
+          std::min(shares, 1 + count_combinations(problem) / tuning::kCombinationsForFullShare);
+    }
+    const std::uint64_t held = base::saturating_multiply(rows, count_sets(problem));
+    return {share(problem), shares * share(problem) + held / tuning::kHeldPerWork};
   }
 
   void cover(CoverTask& task, Rows& rows, std::size_t enough = 0) {
-    const bool tries_arrays =
-        builds_on_arrays(method_) && !shrinks_ && !is_feature_model(task.problem);
-    if (tries_arrays && grow_by_array(task, rows, method_, work(task))) return;
+    const Problem& problem = task.problem;
+    const bool tries_arrays = builds_on_arrays(method_) && !shrinks_ && !is_feature_model(problem);
+    if (tries_arrays && grow_by_array(task, rows, method_, share(problem))) return;
     const Rows start = builds_on_arrays(method_) ? rows : Rows{};
     grow(method_, task, rows, kNoLimit);
     if (shrinks_ && rows.size() > start.size()) {
       task.context.note(fmt::format("the suite to shrink lacks combinations; rows added first: {}",
                                     rows.size() - start.size()));
     }
-    if (effort_ == 0 || rows.size() <= enough) return;
-    const std::uint64_t least = lower_bound(task.problem, task.pinned, rows);
+    if (effort_ == 0 || rows.size() <= enough || problem.blocks.empty()) return;
+    const std::uint64_t least = lower_bound(problem, task.pinned, rows);
     if (rows.size() <= least || (enough > 0 && enough < least)) return;
     const std::size_t grown = rows.size();
-    if (tries_arrays) improve_by_arrays(task, start, rows, method_, work(task));
-    if (rows.size() < grown && count_combinations(task.problem) > work(task) / kWorkToThin) {
-      return;
+    if (tries_arrays) improve_by_arrays(task, start, rows, method_, share(problem));
+    SearchBudget allowed = budget(problem, rows.size());
+    // An array that needed no fitting is tight already, and seldom loses a row.
+    if (rows.size() < grown && is_uniform(problem)) {
+      if (count_combinations(problem) > allowed.share / tuning::kWorkToThin) return;
+      allowed.total = tuning::kSharesToThin * allowed.share;
     }
-    const std::size_t target = std::max<std::uint64_t>(least, enough);
-    if (method_ == Method::kSmallest && rows.size() == grown && can_sample(task.problem) &&
-        shrink_as_sample(task, rows, target)) {
-      return;
-    }
-    if (can_search(task.problem)) {
-      shrink(task, rows, target, work(task));
-    } else if (shrinks_) {
-      task.context.note("no row is removed: there are too many combinations to search");
-    } else if (suite_.options.effort > 0 && !builds_on_arrays(method_)) {
-      task.context.note(base::option("effort") +
-                        " has no effect: there are too many combinations to search");
-    }
-  }
-
-  /// Returns false if the general search should go on from these rows.
-  bool shrink_as_sample(CoverTask& task, Rows& rows, std::size_t target) {
-    // With few factors of many levels, the general search makes the cheaper moves.
-    if (!is_feature_model(task.problem) && will_improve(task.problem)) {
-      shrink(task, rows, target, work(task));
-    }
-    const auto bound = shrink_sample(task, rows, target, work(task));
-    std::uint64_t& known = suite_.exclusion_bound(task.problem.part);
+    const auto bound = shrink(task, rows, std::max<std::uint64_t>(least, enough), allowed);
+    std::uint64_t& known = suite_.exclusion_bound(problem.part);
     known = std::max<std::uint64_t>(known, bound.value_or(0));
-    return bound.has_value();
+    if (!bound && (shrinks_ || (suite_.options.effort > 0 && !is_brief_))) {
+      task.context.note("the search for fewer rows was left out: the job is too large for this " +
+                        base::option("effort") + ", or its rules are too hard");
+    }
   }
 
   void cover_parts() {
@@ -174,14 +190,15 @@ class Stage {
   }
 
   [[nodiscard]] bool will_improve(const Problem& problem) const {
-    return effort_ > 0 && can_search(problem) && count_combinations(problem) <= kMostToImprove;
+    return effort_ > 0 && !problem.blocks.empty() &&
+           count_combinations(problem) <= tuning::kMostToImprove;
   }
 
   /// Replaces a suite of whole coverage by so many rows that cover as much as they can.
   void cut(CoverTask& task, Rows& rows, std::size_t limit) {
-    Rows whole = std::exchange(rows, task.pinned);
+    const Rows whole = std::exchange(rows, task.pinned);
     grow(method_, task, rows, limit);
-    if (will_improve(task.problem)) cover_more(task, rows, std::move(whole), work(task));
+    if (will_improve(task.problem)) cover_more(task, rows, whole, budget(task.problem, limit));
   }
 
   void fit_alone(CoverTask& task, Rows& rows) {
@@ -220,6 +237,8 @@ class Stage {
   int strength_;
   bool shrinks_;
   Method method_;
+  /// The default method at its default effort.
+  bool is_brief_;
   std::size_t limit_;
   int effort_;
 };
@@ -243,7 +262,7 @@ void pad(GrowingSuite& suite, int strength, std::size_t limit) {
     ++strength;
     for (const Part part : suite.parts) {
       const Problem problem = plain_problem(suite, part, strength);
-      if (!art && count_combinations(problem) > kMostToPad) {
+      if (!art && count_combinations(problem) > tuning::kMostToPad) {
         strength = kMaxStrength + 1;
         break;
       }

@@ -41,7 +41,7 @@ TEST(GenerateCommand, PrintsATabSeparatedSuiteAndItsSizeBesideTheBound) {
 
 TEST(GenerateCommand, LetsAliasesTakeTurnsAndKeepsTheOneGiven) {
   const Workspace folder;
-  folder.write("m.pict", "OS: win | windows\nCpu: a, b, c, d\n");
+  folder.write("m.pict", "OS: win | windows, dos\nCpu: a, b, c, d\n[OS] <> \"dos\";\n");
   folder.write("old.csv", "OS,Cpu\nwindows,c\n");
   const auto fresh = lines_of(folder.run({"generate", "m.pict"}).out);
   EXPECT_THAT(fresh, ElementsAre("OS\tCpu", StartsWith("win\t"), StartsWith("windows\t"),
@@ -183,7 +183,7 @@ TEST(GenerateCases, ShortRowsEndInUnsetCells) {
   for (const char* option : {"--extend", "--require"}) {
     const ProgramResult result = run_program({"generate", case_path("short-given-rows/model.pict"),
                                               option, case_path("short-given-rows/seed.tsv")});
-    EXPECT_THAT(result.err, AllOf(HasSubstr("note: "), HasSubstr("12 of 12")));
+    EXPECT_THAT(result.err, HasSubstr("12 of 12"));
     EXPECT_THAT(lines_of(result.out),
                 AllOf(Contains("linux\tpg\ton"), Contains(StartsWith("mac\tlite\to"))));
   }

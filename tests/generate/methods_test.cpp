@@ -188,7 +188,8 @@ TEST(Effort, KeepsTheBestSuiteSoFarWhenStopped) {
   const Puzzle puzzle{.text = "", .model = parse_model("3^7")};
   std::stop_source stop;
   const Context context{.stop = stop.get_token(), .on_progress = [&](const Progress& now) {
-                          if (now.task == "Searching" && now.done > 2'000'000) stop.request_stop();
+                          if (now.task == "Removing rows" && now.done > 2'000'000)
+                            stop.request_stop();
                         }};
   const Generated made = generate_plainly(puzzle.model, {.strength = 3, .effort = 9}, context);
   EXPECT_TRUE(made.interrupted);

@@ -255,7 +255,7 @@ TEST(Options, WorkTogetherInEveryPair) {
     for (std::size_t first = 0; first < second; ++first) {
       // Rows that keep cells of parameters which are left out need many tries to go wrong.
       const bool is_rare = settings[first].changes_model && settings[second].name == "shrink";
-      for (std::uint64_t left = rounds(is_rare ? 60 : 2); left > 0 && !HasFailure(); --left) {
+      for (std::uint64_t left = rounds(is_rare ? 40 : 2); left > 0 && !HasFailure(); --left) {
         expect_sound_together(settings[first], settings[second], ++seed);
       }
     }

@@ -1,17 +1,20 @@
-#include "generate/samples/samples.hpp"
-
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <bitset>
+#include <map>
+#include <set>
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include "generate/brute_force.hpp"
+#include "generate/feature_models/first_sample.hpp"
 #include "generate/growing_suite.hpp"
-#include "generate/samples/item_bits.hpp"
+#include "generate/shrink/scan.hpp"
+#include "generate/shrink/shrink.hpp"
+#include "measure/scored_suite.hpp"
 #include "model/combinations.hpp"
 #include "support/shared_data.hpp"
 #include "tway/errors.hpp"
@@ -112,10 +115,11 @@ std::size_t sample_directly(generating::GrowingSuite& suite, int strength, std::
   std::size_t bound = 0;
   for (const generating::Part part : generating::list_parts(suite.model, suite.solver)) {
     const generating::Problem problem = plain_problem(suite, part, strength);
-    if (!can_sample(problem)) return 0;
+    const int own_strength = problem.blocks.front().strength;
+    if (own_strength != 2 && own_strength != 3) return 0;
     work_on(suite, problem, [&](generating::CoverTask& task, Rows& rows) {
       EXPECT_TRUE(grow_sample(task, rows, std::numeric_limits<std::size_t>::max()));
-      const std::optional<std::size_t> own = shrink_sample(task, rows, 0, work);
+      const std::optional<std::size_t> own = shrink(task, rows, 0, {work, 10 * work});
       EXPECT_TRUE(own);
       bound += std::max<std::size_t>(own.value_or(0), 1);
     });
@@ -127,12 +131,12 @@ std::size_t sample_directly(generating::GrowingSuite& suite, int strength, std::
 }
 
 TEST(ItemBits, ListWhatAtMostOneOfSomeRowsHolds) {
-  using generating::samples::bit_of;
-  using generating::samples::has_bit;
+  using generating::bit_of;
+  using generating::has_bit;
   constexpr std::size_t kItems = 1300;
   constexpr std::size_t kRows = 150;
   Random random(1);
-  generating::samples::ItemBits bits(kItems, kRows);
+  generating::ItemBits bits(kItems, kRows);
   for (std::size_t at = 0; at < kItems * kRows; ++at) {
     if (random.below(kItems) < at % kItems) bits.toggle(at / kItems, at % kItems);
   }
@@ -158,6 +162,81 @@ TEST(ItemBits, ListWhatAtMostOneOfSomeRowsHolds) {
     });
     EXPECT_EQ(found, expected);
   }
+}
+
+/// The combinations of the scan that at most one row holds, each with that row, by plain counting.
+void list_scarce(const generating::ItemBits& bits, const generating::Scan& scan,
+                 std::vector<std::size_t> items, const std::vector<RowIndex>& rows,
+                 std::map<std::vector<std::size_t>, RowIndex>& scarce) {
+  if (std::ssize(items) == scan.strength) {
+    if (rows.size() < 2) scarce[items] = rows.empty() ? generating::kNoRow : rows[0];
+    return;
+  }
+  items.push_back(items.empty() ? 0 : items.back() + 1);
+  for (; items.back() < 64 * scan.others.size(); ++items.back()) {
+    if (items.size() == 1 ? items[0] != scan.item : !generating::has_bit(scan.others, items.back()))
+      continue;
+    std::vector<RowIndex> holders = rows;
+    std::erase_if(holders, [&](RowIndex row) {
+      return !generating::has_bit(bits.items_of(row), items.back());
+    });
+    list_scarce(bits, scan, items, holders, scarce);
+  }
+}
+
+TEST(Scan, FindsWhatPlainCountingDoesOnEveryInstructionSet) {
+  constexpr std::size_t kItems = 150;
+  Random random(4);
+  for (const auto& [strength, others, height] : {std::tuple{1, 0, 2},
+                                                 {2, 90, 9},
+                                                 {3, 70, 30},
+                                                 {4, 9, 40},
+                                                 {4, 35, 90},
+                                                 {4, 66, 200},
+                                                 {5, 17, 300},
+                                                 {6, 16, 500}}) {
+    generating::ItemBits bits(kItems, height);
+    for (std::size_t at = 0; at < kItems * height; ++at) {
+      if (random.below(10) < 2 + at % kItems % 7) bits.toggle(at / kItems, at % kItems);
+    }
+    generating::Scan scan;
+    scan.strength = strength;
+    scan.others.resize(bits.item_words());
+    while (std::cmp_less(generating::count_bits(scan.others), others)) {
+      const std::size_t item = 1 + random.below(kItems - 1);
+      scan.others[item / 64] |= generating::bit_of(item);
+    }
+    std::map<std::vector<std::size_t>, RowIndex> expected;
+    list_scarce(bits, scan, {}, measure::original_order(height), expected);
+    std::set<std::uint64_t> works;
+    for (const bool portable : {false, true}) {
+      scan.portable = portable;
+      scan.run(bits, {});
+      decltype(expected) found;
+      for (const auto& [items, holder] : scan.found) found[{items.begin(), items.end()}] = holder;
+      EXPECT_TRUE(found == expected) << "strength " << strength << ", " << others << " others";
+      EXPECT_EQ(scan.found.size(), expected.size());
+      works.insert(scan.work);
+    }
+    EXPECT_EQ(works.size(), 1U);
+  }
+}
+
+TEST(Samples, AreWholeAtStrengthFourAndSmallerThanIpogs) {
+  Random random(5);
+  const GateModel gates(random, 30);
+  const Generated made = generate(gates.model, {.strength = 4});
+  EXPECT_TRUE(gates.are_valid(made.rows));
+  EXPECT_EQ(GateModel::covered(made.rows, 4), GateModel::covered(gates.valid, 4));
+  EXPECT_LT(made.rows.size(), generate_plainly(gates.model, {.strength = 4}).rows.size());
+}
+
+TEST(Shrink, GivesTheSameRowsOnAnyThreadsAndInstructions) {
+  // Wide enough for threads to share the scans.
+  const Model model = parse_model("3 2^52");
+  const GenerateOptions options{.strength = 4, .method = Method::kIpog, .effort = 1};
+  EXPECT_EQ(generate(model, options, {.backend = "cpu:scalar", .threads = 1}).rows,
+            generate(model, options, {.threads = 3}).rows);
 }
 
 TEST(Samples, CoverSmallModelsAndKeepGivenCells) {

@@ -103,6 +103,7 @@ class VerticalGrowth {
 
   void place(std::span<const Column> factors, std::span<const Value> levels) {
     task_.check_stop();
+    if (rules_.has_forbidden_pair(factors, levels)) return;
     const auto others = factors.first(factors.size() - 1);
     OpenRows& same = by_level_[levels.back()];
     fits_.clear();

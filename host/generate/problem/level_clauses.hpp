@@ -15,7 +15,6 @@ struct LevelClauses {
   std::vector<std::vector<model::Literal>> literals{};
 };
 
-/// Each of the problem's factors must be one parameter.
 LevelClauses encode_levels(const Problem& problem);
 
 }  // namespace tway::generating

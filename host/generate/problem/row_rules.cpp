@@ -1,10 +1,12 @@
 #include "generate/problem/row_rules.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/contract.hpp"
 #include "generate/problem/level_clauses.hpp"
+#include "generate/problem/tuning.hpp"
 
 namespace tway::generating {
 namespace {
@@ -18,6 +20,34 @@ RowRules::RowRules(CoverTask& task, const Rows& rows, std::size_t least_constrai
     : task_(task), rows_(rows) {
   const std::size_t constrained = std::ranges::count_if(task.problem.factors, &Factor::constrained);
   if (constrained >= least_constrained && task.problem.model->submodels.empty()) encode_rules();
+  first_item_.push_back(0);
+  for (const Factor& factor : task.problem.factors) {
+    first_item_.push_back(first_item_.back() + (factor.constrained ? factor.weights.size() : 0));
+  }
+}
+
+bool RowRules::has_forbidden_pair(std::span<const Column> factors, std::span<const Value> levels) {
+  const std::size_t items = first_item_.back();
+  if (factors.size() < 3 || items == 0 || items > tuning::kMostItemsInTriples) return false;
+  pairs_.resize(items * items);
+  const auto is_free = [&](std::size_t at) {
+    return first_item_[factors[at]] == first_item_[factors[at] + 1];
+  };
+  for (std::size_t one = factors.size(); --one > 0;) {
+    if (is_free(one)) continue;
+    Pair* const own = &pairs_[(first_item_[factors[one]] + levels[one]) * items];
+    for (std::size_t other = one; other-- > 0;) {
+      if (is_free(other)) continue;
+      Pair& pair = own[first_item_[factors[other]] + levels[other]];
+      if (pair == Pair::kUnknown) {
+        const bool allowed = task_.rules.allows(std::array{factors[other], factors[one]},
+                                                std::array{levels[other], levels[one]});
+        pair = allowed ? Pair::kAllowed : Pair::kForbidden;
+      }
+      if (pair == Pair::kForbidden) return true;
+    }
+  }
+  return false;
 }
 
 void RowRules::encode_rules() {

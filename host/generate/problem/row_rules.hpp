@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
@@ -20,6 +21,9 @@ class RowRules {
 
   /// Whether the row stays completable with these cells. If so, the caller must write them.
   bool admit(RowIndex row, std::span<const Column> factors, std::span<const Value> levels);
+  /// Whether two of three or more cells exclude each other. That is so for most combinations that
+  /// no valid row holds, and each pair is asked about only once.
+  bool has_forbidden_pair(std::span<const Column> factors, std::span<const Value> levels);
   /// Whether some valid row holds the combination. What its last cell implies is worked out once
   /// for each factor in turn, which spares a walk down a long chain of rules for each question.
   bool allows(std::span<const Column> factors, std::span<const Value> levels);
@@ -44,6 +48,11 @@ class RowRules {
   /// By level of that factor: a row with that cell alone; empty until it is asked about.
   Column last_factor_ = 0;
   std::vector<RowPropagator::State> alone_;
+  /// By factor: the number of its first level among those of all constrained factors.
+  std::vector<std::size_t> first_item_;
+  /// By two such numbers, once they are needed.
+  enum class Pair : std::uint8_t { kUnknown, kAllowed, kForbidden };
+  std::vector<Pair> pairs_;
   std::vector<model::Literal> wanted_;
   std::vector<Cell> forced_;
 };
