@@ -128,9 +128,9 @@ class CoverageJob : public BasicJob {
                             .seed = request_.seed,
                             .limit = coverage_.rows,
                             .model = request_.model,
-                            .first = request_.order.value_or(std::vector<RowIndex>()),
                             .annotations = true};
     given.sample = request_.sample;
+    if (request_.order) given.first = *request_.order;
     return steps_json(prioritize(loaded_->suite, given, context));
   }
 
