@@ -13,7 +13,7 @@
 #include "base/text.hpp"
 #include "bench/locate/planted_causes.hpp"
 #include "bench/locate/real_system.hpp"
-#include "locate/trial.hpp"
+#include "simulate/localization/trial.hpp"
 #include "tway/causes.hpp"
 #include "tway/results.hpp"
 

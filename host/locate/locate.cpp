@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "base/messages.hpp"
-#include "locate/baselines/paper_method.hpp"
 #include "locate/causes/diagnose.hpp"
 #include "locate/evidence/checks.hpp"
 #include "locate/follow_up/follow_up.hpp"
+#include "locate/paper_method.hpp"
 #include "tway/errors.hpp"
 
 namespace tway {
@@ -26,29 +26,30 @@ constexpr std::size_t kMostRunsInVain = 20;
 constexpr std::size_t kFewPasses = 3;
 constexpr locating::Bits kStrictMargin = 32 * locating::kBit;
 
-Evidence gather_evidence(const Results& results, std::optional<RowSet> tests,
-                         const LocateOptions& options, const Context& context) {
+Evidence gather_evidence(const Results& results, const LocateOptions& options,
+                         const Context& context) {
   Evidence evidence(results, options, context);
-  evidence.tests = std::move(tests);
   locating::WorkLimit work(context.stop);
   if (options.score == Score::kExplain) evidence.masking = estimate_masking(evidence, work);
   return evidence;
 }
 
-std::vector<Row> follow_up_rows(const Evidence& evidence, std::size_t limit,
+std::vector<Row> follow_up_rows(const Results& results, const std::optional<RowSet>& tests,
+                                std::size_t limit, const LocateOptions& options,
                                 const Context& context) {
+  Evidence evidence = gather_evidence(results, options, context);
+  evidence.tests = tests;
   if (evidence.failed.size() == 0) return {};
-  const auto& value_counts = evidence.results.rows.value_counts;
+  const auto& value_counts = results.rows.value_counts;
   if (const auto empty = std::ranges::find(value_counts, 0U);
-      empty != value_counts.end() && !evidence.tests) {
+      empty != value_counts.end() && !tests) {
     throw InputError(fmt::format(
         "no row sets parameter {}, so follow-up rows have no value for it; leave it out or give a "
         "model",
         empty - value_counts.begin() + 1));
   }
-  return evidence.options.score == Score::kExplain
-             ? locating::plan_follow_up(evidence, limit, context)
-             : locating::base_choice_rows(evidence, context);
+  return options.score == Score::kExplain ? locating::plan_follow_up(evidence, limit, context)
+                                          : locating::base_choice_rows(evidence, context);
 }
 
 SearchEnd run_follow_ups(Results& all, Results& extra, const std::optional<RowSet>& tests,
@@ -56,8 +57,7 @@ SearchEnd run_follow_ups(Results& all, Results& extra, const std::optional<RowSe
                          const Context& context) {
   std::size_t in_vain = 0;
   while (true) {
-    std::vector<Row> rows =
-        follow_up_rows(gather_evidence(all, tests, options, context), in_vain + 1, context);
+    std::vector<Row> rows = follow_up_rows(all, tests, in_vain + 1, options, context);
     if (rows.empty()) return SearchEnd::kSettled;
     // The paper runs a whole round. The default plans anew after each row, and turns to another
     // doubt while rows give no verdict.
@@ -153,7 +153,7 @@ bool Cause::is_held_by(std::span<const Value> row) const {
 }
 
 Diagnosis locate(const Results& results, const LocateOptions& options, const Context& context) {
-  const Evidence evidence = gather_evidence(results, std::nullopt, options, context);
+  const Evidence evidence = gather_evidence(results, options, context);
   Diagnosis diagnosis{.failed = evidence.failed.size(),
                       .passed = evidence.passed.size(),
                       .unexplained = evidence.failed.size(),
@@ -169,8 +169,7 @@ Diagnosis locate(const Results& results, const LocateOptions& options, const Con
 
 Rows suggest_rows(const Results& results, const LocateOptions& options, const Context& context) {
   Rows suggested{.value_counts = results.rows.value_counts};
-  const Evidence evidence = gather_evidence(results, std::nullopt, options, context);
-  for (const Row& row : follow_up_rows(evidence, options.max_runs, context)) {
+  for (const Row& row : follow_up_rows(results, {}, options.max_runs, options, context)) {
     if (suggested.size() < options.max_runs) suggested.push_back(row);
   }
   return suggested;
@@ -185,9 +184,8 @@ Search search_culprits(const Results& results, const RunTest& run_test,
 std::vector<RowIndex> suggest_tests(const Results& results, std::span<const RowIndex> tests,
                                     const LocateOptions& options, const Context& context) {
   const RealTests real = real_tests(tests, results, options);
-  const Evidence evidence = gather_evidence(results, real.set, options, context);
   std::vector<RowIndex> suggested;
-  for (const Row& row : follow_up_rows(evidence, options.max_runs, context)) {
+  for (const Row& row : follow_up_rows(results, real.set, options.max_runs, options, context)) {
     suggested.push_back(real.first.at(row));
   }
   return suggested;

@@ -4,8 +4,8 @@
 #include "bench/locate/planted_causes.hpp"
 #include "bench/locate/real_system.hpp"
 #include "fixtures.hpp"
-#include "locate/baselines/tuple_tree.hpp"
-#include "locate/trial.hpp"
+#include "simulate/localization/trial.hpp"
+#include "simulate/localization/tuple_tree.hpp"
 #include "support/shared_data.hpp"
 #include "tway/errors.hpp"
 

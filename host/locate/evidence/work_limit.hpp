@@ -26,7 +26,7 @@ class WorkLimit {
     return !exhausted();
   }
 
-  /// A bound of its own, for one step of the same job.
+  /// A limit of its own, for one step of the same job.
   [[nodiscard]] WorkLimit part(std::uint64_t words = kWords) const {
     return WorkLimit(stop_, words);
   }

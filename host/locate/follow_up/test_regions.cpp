@@ -62,6 +62,12 @@ Combination with(Combination combination, Setting setting) {
   return combination;
 }
 
+std::vector<RowIndex> every_row(const Rows& rows) {
+  std::vector<RowIndex> all(rows.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
 Combination all_choices(const Evidence& evidence) {
   Combination all;
   for (Column column = 0; column < evidence.width(); ++column) {
@@ -72,101 +78,84 @@ Combination all_choices(const Evidence& evidence) {
 }
 
 /// Lists the regions inside a cause in which none of the witnesses lies.
-class InsideRegions {
- public:
-  /// `depth` is the most values that a region avoids.
-  InsideRegions(const Planning& planning, const Combination& cause, const Rows& witnesses,
-                std::size_t depth)
-      : planning_(planning),
-        cause_(cause),
-        witnesses_(witnesses),
-        index_(witnesses, every_row(witnesses)),
-        depth_(depth),
-        work_(planning.work.part(kListingWords)) {}
+struct InsideRegions {
+  const Planning& planning;
+  const Combination& cause;
+  const Rows& witnesses;
+  /// The most values that a region avoids.
+  std::size_t depth;
+  IndexedRows index{witnesses, every_row(witnesses)};
+  WorkLimit work = planning.work.part(kListingWords);
+  std::vector<Setting> avoided{};
+  std::set<Combination> regions{};
+  /// The regions that avoid `depth` values, all of parameters with three or more.
+  std::set<Combination> deepest{};
 
   Regions run() {
-    const LocateOptions& options = planning_.evidence.options;
-    UnheldWalk walk = walk_over(index_, planning_, [&](const Row& partial) {
-      if (auto region = intersection(cause_, set_cells(partial))) regions_.insert(*region);
+    const LocateOptions& options = planning.evidence.options;
+    UnheldWalk walk = walk_over(index, planning, [&](const Row& partial) {
+      if (auto region = intersection(cause, set_cells(partial))) regions.insert(*region);
       return !is_full();
     });
-    const Combination choices = all_choices(planning_.evidence);
-    walk.run(choices, index_.all(), 1);
-    walk.run(options.thorough ? choices : cause_, index_.all(), 2);
-    add_escapes(index_.all());
+    const Combination choices = all_choices(planning.evidence);
+    walk.run(choices, index.all(), 1);
+    walk.run(options.thorough ? choices : cause, index.all(), 2);
+    add_escapes(index.all());
     const auto is_free = [&](Setting choice) {
       return has_many_values(choice) &&
-             std::ranges::count(cause_, choice.column, &Setting::column) == 0;
+             std::ranges::count(cause, choice.column, &Setting::column) == 0;
     };
-    const std::uint64_t splits = base::binomial(std::ranges::count_if(choices, is_free), depth_);
-    if (options.thorough || cause_.size() == 1 || is_full() ||
-        deepest_.size() > splits / kSplitsPerOpenOne)
-      regions_.merge(deepest_);
-    return {regions_.begin(), regions_.end()};
-  }
-
- private:
-  static std::vector<RowIndex> every_row(const Rows& rows) {
-    std::vector<RowIndex> all(rows.size());
-    std::iota(all.begin(), all.end(), 0);
-    return all;
+    const std::uint64_t splits = base::binomial(std::ranges::count_if(choices, is_free), depth);
+    if (options.thorough || cause.size() == 1 || is_full() ||
+        deepest.size() > splits / kSplitsPerOpenOne)
+      regions.merge(deepest);
+    return {regions.begin(), regions.end()};
   }
 
   [[nodiscard]] bool has_many_values(Setting setting) const {
-    return witnesses_.value_counts[setting.column] > 2;
+    return witnesses.value_counts[setting.column] > 2;
   }
-  [[nodiscard]] bool is_full() const { return regions_.size() + deepest_.size() >= kMostRegions; }
+  [[nodiscard]] bool is_full() const { return regions.size() + deepest.size() >= kMostRegions; }
 
   /// If every witness holds one of a few further values, the cause may be only the common part of
   /// that many bugs. A row without those values tells. `rest` hold none of the values so far.
   void add_escapes(const RowSet& rest) {
-    const auto row = witnesses_[first_row(rest)];
+    const auto row = witnesses[first_row(rest)];
     RowSet others;
     for (const Setting setting : set_cells(row)) {
-      if (is_full() || !work_.spend(rest.size())) return;
-      if (!planning_.evidence.offers_choice(setting.column)) continue;
-      avoided_.push_back(setting);
+      if (is_full() || !work.spend(rest.size())) return;
+      if (!planning.evidence.offers_choice(setting.column)) continue;
+      avoided.push_back(setting);
       others = rest;
-      subtract(others, index_.holding(setting));
+      subtract(others, index.holding(setting));
       if (is_empty(others)) {
         add_region_without_avoided();
-      } else if (avoided_.size() < depth_) {
+      } else if (avoided.size() < depth) {
         add_escapes(others);
       }
-      avoided_.pop_back();
+      avoided.pop_back();
     }
   }
 
   /// Adds none if a value is needless, since the region without it is listed too.
   void add_region_without_avoided() {
-    work_.spend(avoided_.size() * (index_.words() + 64));
-    std::optional<Combination> region = cause_;
-    for (const Setting setting : avoided_) {
-      RowSet only_here = index_.holding(setting);
-      for (const Setting other : avoided_) {
-        if (other != setting) subtract(only_here, index_.holding(other));
+    work.spend(avoided.size() * (index.words() + 64));
+    std::optional<Combination> region = cause;
+    for (const Setting setting : avoided) {
+      RowSet only_here = index.holding(setting);
+      for (const Setting other : avoided) {
+        if (other != setting) subtract(only_here, index.holding(other));
       }
-      Combination choices = planning_.evidence.choices(setting.column);
+      Combination choices = planning.evidence.choices(setting.column);
       std::erase(choices, setting);
       if (!region || is_empty(only_here) || choices.empty()) return;
       region = intersection(*region, choices);
     }
     const bool may_stay_open =
-        avoided_.size() == depth_ &&
-        std::ranges::all_of(avoided_, [&](Setting each) { return has_many_values(each); });
-    if (region) (may_stay_open ? deepest_ : regions_).insert(std::move(*region));
+        avoided.size() == depth &&
+        std::ranges::all_of(avoided, [&](Setting each) { return has_many_values(each); });
+    if (region) (may_stay_open ? deepest : regions).insert(std::move(*region));
   }
-
-  const Planning& planning_;
-  const Combination& cause_;
-  const Rows& witnesses_;
-  IndexedRows index_;
-  std::size_t depth_;
-  WorkLimit work_;
-  std::vector<Setting> avoided_;
-  std::set<Combination> regions_;
-  /// The regions that avoid `depth_` values, all of parameters with three or more.
-  std::set<Combination> deepest_;
 };
 
 /// The highest strength sought at which the rows that ran are a covering array, and at least pairs.
@@ -236,7 +225,7 @@ std::vector<Row> test_inside(const Planning& planning, const Fit& cause, std::si
   const std::size_t depth = (passes_as_expected ? 2 : 3) + (evidence.options.thorough ? 1 : 0);
   const Demand inside{cause.combination, planning.causes_other_than(cause)};
   while (rows.size() < limit) {
-    Regions regions = InsideRegions(planning, cause.combination, witnesses, depth).run();
+    Regions regions = InsideRegions{planning, cause.combination, witnesses, depth}.run();
     auto row = planning.builder.cover(regions, inside, planning.builder.least_seen(cause.own));
     if (!row) break;
     witnesses.push_back(*row);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "locate/trial.hpp"
 #include "simulate/kinds/kind.hpp"
 #include "simulate/kinds/models.hpp"
+#include "simulate/localization/trial.hpp"
 #include "tway/limits.hpp"
 
 /// Wang and co-authors' experiment: plant one culprit, run a covering array, and search for it.

@@ -1,5 +1,3 @@
-#include "locate/results/describe.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,8 +6,7 @@
 #include "base/text.hpp"
 #include "locate/causes/diagnose.hpp"
 #include "locate/evidence/checks.hpp"
-#include "locate/results/cause_runs.hpp"
-#include "locate/results/check_diagnosis.hpp"
+#include "locate/wording/wording.hpp"
 #include "tway/causes.hpp"
 #include "tway/results.hpp"
 

@@ -1,5 +1,3 @@
-#include "locate/results/cause_runs.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "locate/wording/wording.hpp"
 #include "tway/text.hpp"
 
 namespace tway::locating {

@@ -1,4 +1,4 @@
-#include "locate/baselines/tuple_tree.hpp"
+#include "simulate/localization/tuple_tree.hpp"
 
 #include <fmt/format.h>
 

@@ -1,12 +1,10 @@
-#include "locate/results/diagnosis_json.hpp"
-
 #include <algorithm>
 #include <limits>
 #include <nlohmann/json.hpp>
 
 #include "locate/causes/diagnose.hpp"
-#include "locate/results/cause_runs.hpp"
-#include "locate/results/check_diagnosis.hpp"
+#include "locate/evidence/checks.hpp"
+#include "locate/wording/wording.hpp"
 #include "tway/causes.hpp"
 
 namespace tway {

@@ -1,4 +1,4 @@
-#include "locate/trial.hpp"
+#include "simulate/localization/trial.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "base/random.hpp"
-#include "locate/baselines/tuple_tree.hpp"
 #include "locate/evidence/combination.hpp"
+#include "simulate/localization/tuple_tree.hpp"
 #include "tway/errors.hpp"
 #include "tway/suite.hpp"
 

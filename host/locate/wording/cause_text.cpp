@@ -7,7 +7,7 @@
 #include <map>
 #include <optional>
 
-#include "locate/results/describe.hpp"
+#include "locate/wording/wording.hpp"
 #include "model/rules/number.hpp"
 #include "tway/causes.hpp"
 #include "tway/errors.hpp"

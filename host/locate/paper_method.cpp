@@ -1,4 +1,4 @@
-#include "locate/baselines/paper_method.hpp"
+#include "locate/paper_method.hpp"
 
 #include <fmt/format.h>
 
