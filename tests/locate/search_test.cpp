@@ -177,6 +177,16 @@ TEST(Search, DoesNotBreakUpABugThatIsSeenToBeIntermittent) {
   EXPECT_FALSE(found.flaky.empty());
 }
 
+TEST(Search, ConfirmsUnderMaskingOnlyWhatPassesAboutAsOftenAsExpected) {
+  for (const auto& [every, cause] : {std::pair{4U, "- 1 - -"}, {2U, "- 1 - - ?"}}) {
+    const Rows all = suite_for("2^4", 4);
+    Results results;
+    for (std::size_t round = 0; round < 8; ++round)
+      run_into(results, all, failing_on(round % every == 0 ? Patterns{} : Patterns{"-1"}));
+    EXPECT_THAT(causes_of(locate(results, {.masking = 0.25})), ElementsAre(cause));
+  }
+}
+
 TEST(Search, FindsAPlantedCombinationUnderMasking) {
   for (const int size : {2, 3, 4}) {
     EXPECT_EQ(run_trials(suite_for("3^10", size), size, 10, {.masking = 0.3}).exact, 10U) << size;

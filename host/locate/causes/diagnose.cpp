@@ -1,6 +1,7 @@
 #include "locate/causes/diagnose.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <set>
 #include <utility>
@@ -65,6 +66,12 @@ std::vector<Candidate> as_candidates(const Evidence& evidence, const Combination
   return candidates;
 }
 
+/// They are at most two standard deviations above the expected number, so none without masking.
+bool masking_explains_passes(const Cause& cause, double masking) {
+  const double expected = static_cast<double>(cause.failed + cause.passed) * masking;
+  return static_cast<double>(cause.passed) <= expected + 2 * std::sqrt(expected * (1 - masking));
+}
+
 bool passes_often(const Fit& cause) { return is_unreliable(count(cause.failed), cause.passed); }
 
 /// Where most failures have a reliable cause, the system is not one that masks often, and what
@@ -114,7 +121,7 @@ void rank_causes(const Evidence& evidence, Explanation explanation, std::vector<
     });
     std::erase_if(wider, is_wider);
     Cause& cause = diagnosis.causes.emplace_back(as_cause(evidence, listed[0]));
-    cause.confirmed = fit.confirmed && (cause.passed == 0 || evidence.options.masking > 0);
+    cause.confirmed = fit.confirmed && masking_explains_passes(cause, evidence.options.masking);
     const std::size_t first = diagnosis.candidates.size();
     std::ranges::move(as_candidates(evidence, listed[0]), std::back_inserter(diagnosis.candidates));
     for (const Combination& other : std::span(listed).subspan(1)) {
