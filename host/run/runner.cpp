@@ -264,7 +264,14 @@ class Runner {
 
 }  // namespace
 
-std::vector<RowIndex> tests_to_choose_from(const NamedResults& named) { return named.untried; }
+std::vector<RowIndex> tests_to_choose_from(const NamedResults& named) {
+  std::vector<RowIndex> rows;
+  for (RowIndex row = 0; row < named.real_tests; ++row) {
+    if (named.results.outcomes[row] == Outcome::kFail) rows.push_back(row);
+  }
+  rows.insert(rows.end(), named.untried.begin(), named.untried.end());
+  return rows;
+}
 
 RunReport run_and_follow_up(NamedResults known, std::size_t chosen, const Test& test,
                             const RunOptions& options, const Context& context) {

@@ -28,7 +28,7 @@ struct Test {
 RunReport run_rows(const Suite& suite, std::span<const RowIndex> order, const Test& test,
                    const RunOptions& options, const Context& context);
 
-/// The rows that a search among real tests may run.
+/// The rows that a search among real tests may run: those that failed, and the untried ones.
 std::vector<RowIndex> tests_to_choose_from(const NamedResults& named);
 
 /// Runs the first `chosen` rows of `known`, which have no verdict yet, and then follow-up rows.

@@ -103,10 +103,9 @@ TEST_F(LocateColumns, SuggestsAndRunsOnlyRealTests) {
   std::istringstream ran(folder.read("ran"));
   std::set<std::string> ids;
   for (std::string id; ran >> id; ids.insert(id)) {
-    EXPECT_THAT(table, ::testing::ContainsRegex("\n" + id + ",[a-d0-2,]*,\n"));
+    EXPECT_THAT(table, ::testing::ContainsRegex("\n" + id + ",[a-d0-2,]*,(fail)?\n"));
   }
-  // One failure is run again.
-  EXPECT_EQ(ids.size() + 1, found["extra_runs"]);
+  EXPECT_EQ(ids.size(), found["extra_runs"]);
   EXPECT_EQ(json_of(words)["extra_runs"], 0);
 }
 

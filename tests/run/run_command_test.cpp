@@ -115,6 +115,14 @@ TEST_F(RunCommand, AnIdIsAPlaceholderAndFollowUpsAreThenRealTests) {
   EXPECT_THAT(folder.run({"locate", "tests.csv", "out.xml"}).err, HasSubstr("1 failed, 2 passed"));
 }
 
+TEST_F(RunCommand, ARealTestThatFailedByChanceRunsAgainAndIsNoCause) {
+  const ProgramResult result =
+      folder.run({"run", "tests.csv", "--", "sh", "-c", "[ $0 != t4 ] || ! mkdir once", "{ID}"});
+  EXPECT_EQ(result.exit_code, 1) << result;
+  EXPECT_THAT(result.out,
+              ::testing::AllOf(HasSubstr("Flaky: Format=xz, Level=best"), Not(HasSubstr("Cause"))));
+}
+
 TEST_F(RunCommand, AStarIsAValueOrAGapAsTheUserSays) {
   folder.write("s.csv", "A,B\nx,u\n,u\nx,*\n");
   const Words run = {"run", "s.csv", "--strategy", "original"};

@@ -41,7 +41,7 @@ class RunJob : public BasicJob {
     declare_text_or_json(options);
     test_.declare(options);
     options.whole("--cause-size", cause_size_, 1, kMaxStrength,
-                  "The largest combination sought (default 4, or -t if that is more)");
+                  "Try every combination of up to N values (default 4, or -t if that is more)");
     options.heading("Order");
     order_.declare(options);
     tables_.declare(options);
