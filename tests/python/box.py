@@ -72,3 +72,10 @@ class Box:
 
     def culprit(self, line: str) -> dict:
         return self.json(f"locate {line}")["candidates"][0]["values"]
+
+    def pytest(self, line: str) -> subprocess.CompletedProcess:
+        options = ["-q", "--tb=no", *([] if "randomly" in line else ["-pno:randomly"])]
+        return self.start(sys.executable, "-m", "pytest", *options, *shlex.split(line))
+
+    def collected(self, line: str) -> list[str]:
+        return [name for name in self.pytest(f"--co {line}").stdout.splitlines() if "::" in name]

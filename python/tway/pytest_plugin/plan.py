@@ -163,7 +163,7 @@ def _cover_rows(rows: tuple[Row, ...], doubts: tuple[int, ...], strength: int) -
     if len(set(doubts)) == 1 and (sizes := _sizes_of_grid(tuple(dict.fromkeys(rows)))):
         # A whole grid holds any array, and generating one is quicker and gives fewer rows.
         model = {f"p{at}": list(range(size)) for at, size in enumerate(sizes)}
-        made = tway.generate(model, strength=strength, method="ipog", **_SMALL_JOB)
+        made = tway.generate(model, strength=strength, **_SMALL_JOB)
         return {tuple(row[name] for name in model) for row in made}
     # A doubtful row stands in only for those with the same doubt.
     sure: list[int] = []

@@ -123,7 +123,9 @@ class Session:
         finally:
             if is_collecting:
                 gc.enable()
-        suite, self._items, self._summary = choice.suite, list(items), choice.summary
+        suite, self._summary = choice.suite, choice.summary
+        # In a list that is older than they are, the garbage collector finds the items at once.
+        self._items[:] = items
         skipped = {case for case, doubt in enumerate(suite.doubts) if doubt == plan.SKIPPED}
         self._functions = {function.name: function for function in suite.functions}
         self._marked_skip = {items[case].nodeid for case in skipped}
