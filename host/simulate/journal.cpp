@@ -12,7 +12,7 @@
 #include "base/contract.hpp"
 #include "base/messages.hpp"
 #include "base/text.hpp"
-#include "simulate/plan/digest.hpp"
+#include "simulate/plan/study.hpp"
 #include "tway/errors.hpp"
 
 namespace tway::simulating {
@@ -52,11 +52,7 @@ std::string format_line(const Subject& subject, std::uint32_t run, const Values&
 
 /// Whether the line is a run of the subject as it is now. Brings an older line to today's form.
 bool fit_line(Line& line, const Subject& subject) {
-  // Release 0.2 saved the second where a model had the value *.
-  if (line.fingerprint != hexadecimal(subject.fingerprint) &&
-      line.fingerprint != hexadecimal(derive_seed(subject.fingerprint, 1))) {
-    return false;
-  }
+  if (line.fingerprint != hexadecimal(subject.fingerprint)) return false;
   // Plans of version 1 had no mean of the APCCs. Those are a strategy's first values.
   const std::size_t width = subject.metrics.size();
   const std::size_t strengths =

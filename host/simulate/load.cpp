@@ -10,7 +10,7 @@
 #include "base/messages.hpp"
 #include "base/text.hpp"
 #include "simulate/kinds/kind.hpp"
-#include "simulate/plan/digest.hpp"
+#include "simulate/plan/study.hpp"
 #include "tway/errors.hpp"
 
 namespace tway::simulating {

@@ -7,7 +7,7 @@
 #include "base/random.hpp"
 #include "simulate/kinds/partial_suites.hpp"
 #include "simulate/load.hpp"
-#include "simulate/ordering/planting.hpp"
+#include "simulate/ordering/ordering.hpp"
 #include "simulate/output/statistics.hpp"
 #include "simulate/runner.hpp"
 #include "studies.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "simulate/plan/digest.hpp"
+#include "simulate/plan/study.hpp"
 #include "studies.hpp"
 #include "support/shared_data.hpp"
 #include "tway/errors.hpp"

@@ -5,9 +5,8 @@
 #include <map>
 
 #include "simulate/kinds/kind.hpp"
-#include "simulate/kinds/models.hpp"
 #include "simulate/kinds/partial_suites.hpp"
-#include "simulate/plan/digest.hpp"
+#include "simulate/plan/study.hpp"
 
 /// Bombarda and Gargantini's experiment: is it better to complete a partial suite or to start anew?
 namespace tway::simulating {
@@ -126,7 +125,6 @@ std::vector<Case> read_cases(Keys& keys, const CompletionDesign& design) {
 }
 
 std::vector<PlannedSubject> read_completion(Keys& keys, const Context& context) {
-  keys.require("model", "is a model file or a shape such as \"3^15\"");
   CompletionDesign design{.model = read_model_keys(keys, context)};
   design.strength = read_strength(keys, design.model.get());
   design.effort = static_cast<int>(keys.whole("effort", 0, kMaxEffort).value_or(0));

@@ -6,10 +6,9 @@
 #include "base/random.hpp"
 #include "measure/metrics.hpp"
 #include "simulate/kinds/kind.hpp"
-#include "simulate/kinds/models.hpp"
 #include "simulate/kinds/specifications.hpp"
 #include "simulate/mutation/mutants.hpp"
-#include "simulate/plan/digest.hpp"
+#include "simulate/plan/study.hpp"
 #include "tway/limits.hpp"
 
 /// Zong and co-authors' experiment: which tests kill the mutants of a Boolean expression sooner?

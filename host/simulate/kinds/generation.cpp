@@ -1,5 +1,4 @@
 #include "simulate/kinds/kind.hpp"
-#include "simulate/kinds/models.hpp"
 
 /// The experiment of the variable-strength paper: how small a suite each method makes.
 namespace tway::simulating {
@@ -9,7 +8,6 @@ constexpr Topic kSize{.title = "Suite size", .unit = "rows"};
 constexpr Topic kTime{.title = "Generation time", .unit = "s", .timing = true};
 
 std::vector<PlannedSubject> read_generation(Keys& keys, const Context& context) {
-  keys.require("model", "is a model file or a shape such as \"3^15\"");
   const std::shared_ptr<const Model> model = read_model_keys(keys, context);
   const GenerateOptions common{
       .strength = read_strength(keys, model.get()),

@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "simulate/plan/keys.hpp"
 #include "simulate/plan/study.hpp"
+#include "tway/generate.hpp"
 
 namespace tway::simulating {
 
@@ -35,5 +37,41 @@ Kind detection_kind();
 Kind completion_kind();
 Kind localization_kind();
 Kind generation_kind();
+
+// What the kinds that start from a model have in common.
+
+/// In the order of tway::Method.
+Words method_names();
+Method method_named(std::string_view name);
+Method read_method(Keys& keys, std::string_view key, Method usual);
+ParameterOrder read_parameter_order(Keys& keys);
+
+/// From the keys `model` (a file or a shape), `groups` and `encoding`. Null if there is no model or
+/// it has a mistake.
+std::shared_ptr<const Model> read_model_keys(Keys& keys, const Context& context);
+
+int highest_strength(const Model& model);
+
+/// The key `strength`, else what the model states, else 2. The model may be null.
+int read_strength(Keys& keys, const Model* model);
+
+/// The key `name`, else the value of `fallback`.
+std::string read_name(Keys& keys, std::string_view fallback);
+
+/// Throws ResourceError if the combinations of that strength cannot be tracked.
+void require_room(const Model& model, int strength, const Context& context);
+
+/// Throws Interrupted on a stop, since a partial suite is no result.
+Rows generate_rows(const Model& model, const GenerateOptions& options, const Context& context);
+
+/// Processor time of the calling thread, which runs beside it do not disturb.
+double thread_seconds();
+
+struct Timed {
+  Rows rows{};
+  double seconds = 0;
+};
+
+Timed generate_timed(const Model& model, const GenerateOptions& options, const Context& context);
 
 }  // namespace tway::simulating

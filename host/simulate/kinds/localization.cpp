@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "simulate/kinds/kind.hpp"
-#include "simulate/kinds/models.hpp"
 #include "simulate/localization/trial.hpp"
 #include "tway/limits.hpp"
 
@@ -52,7 +51,6 @@ Values run_localization(const LocalizationDesign& design, const Rows& first_suit
 }
 
 std::vector<PlannedSubject> read_localization(Keys& keys, const Context& context) {
-  keys.require("model", "is a model file or a shape such as \"3^10\"");
   LocalizationDesign design{.model = read_model_keys(keys, context)};
   design.strength = read_strength(keys, design.model.get());
   const int highest = design.model ? highest_strength(*design.model) : kMaxStrength;

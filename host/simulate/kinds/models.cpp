@@ -1,5 +1,3 @@
-#include "simulate/kinds/models.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include "generate/generate.hpp"
 #include "generate/problem/problem.hpp"
 #include "model/combinations.hpp"
+#include "simulate/kinds/kind.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
 
@@ -61,7 +60,7 @@ ParameterOrder read_parameter_order(Keys& keys) {
 std::shared_ptr<const Model> read_model_keys(Keys& keys, const Context& context) {
   const std::optional<std::string> written = keys.text("model");
   const std::string encoding = keys.text("encoding").value_or("");
-  if (keys.has("groups")) keys.require("model", "names the parameters that the groups are made of");
+  keys.require("model", "is a model file or a shape such as \"3^15\"");
   if (!written) return nullptr;
   Model model;
   const bool sound = keys.attempt(

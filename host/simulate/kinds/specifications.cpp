@@ -4,7 +4,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "simulate/kinds/models.hpp"
+#include "simulate/kinds/kind.hpp"
 #include "tway/errors.hpp"
 
 namespace tway::simulating {

@@ -1,6 +1,6 @@
-#include "simulate/mutation/mutation.hpp"
-
 #include <optional>
+
+#include "simulate/mutation/mutants.hpp"
 
 namespace tway::simulating {
 namespace {

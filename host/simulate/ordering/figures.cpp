@@ -8,7 +8,7 @@
 #include "base/team.hpp"
 #include "measure/curves.hpp"
 #include "simulate/ordering/ordering.hpp"
-#include "simulate/plan/digest.hpp"
+#include "simulate/plan/study.hpp"
 #include "tway/costs.hpp"
 #include "tway/errors.hpp"
 #include "tway/machine.hpp"

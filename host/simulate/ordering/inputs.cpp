@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-#include "simulate/kinds/models.hpp"
+#include "simulate/kinds/kind.hpp"
 #include "simulate/ordering/ordering.hpp"
 #include "tway/costs.hpp"
 #include "tway/errors.hpp"
@@ -112,7 +112,8 @@ LeftOut read_left_out(Keys& keys, const FaultMatrix& faults) {
 
 OrderingInputs read_ordering_inputs(Keys& keys, const Context& context) {
   if (!keys.has("model")) keys.require("suite", "names a file of rows, unless there is a model");
-  OrderingInputs inputs{.model = read_model_keys(keys, context)};
+  OrderingInputs inputs;
+  if (keys.has("model") || keys.has("groups")) inputs.model = read_model_keys(keys, context);
   const std::optional<Table> table = read_suite(keys, inputs, context);
   read_fault_matrix(keys, table, inputs, context);
   inputs.planting = read_planting(keys);

@@ -7,7 +7,6 @@
 #include "base/random.hpp"
 #include "measure/metrics.hpp"
 #include "simulate/kinds/kind.hpp"
-#include "simulate/kinds/models.hpp"
 #include "tway/limits.hpp"
 #include "tway/text.hpp"
 

@@ -1,9 +1,8 @@
-#include "simulate/ordering/planting.hpp"
-
 #include <algorithm>
 #include <numeric>
 
 #include "base/random.hpp"
+#include "simulate/ordering/ordering.hpp"
 
 namespace tway::simulating {
 namespace {

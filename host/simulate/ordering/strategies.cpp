@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "prioritize/priorities.hpp"
-#include "simulate/kinds/models.hpp"
+#include "simulate/kinds/kind.hpp"
 #include "simulate/ordering/ordering.hpp"
 #include "tway/errors.hpp"
 #include "tway/text.hpp"

@@ -3,7 +3,7 @@
 #include "base/machine.hpp"
 #include "measure/scored_suite.hpp"
 #include "simulate/ordering/ordering.hpp"
-#include "simulate/plan/digest.hpp"
+#include "simulate/plan/study.hpp"
 #include "tway/errors.hpp"
 #include "tway/side_files.hpp"
 #include "tway/text.hpp"

@@ -13,7 +13,7 @@
 #include "base/text.hpp"
 #include "model/check.hpp"
 #include "model/solver/constraints.hpp"
-#include "simulate/plan/digest.hpp"
+#include "simulate/plan/study.hpp"
 #include "tway/errors.hpp"
 
 namespace tway::simulating {

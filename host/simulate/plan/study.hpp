@@ -11,13 +11,21 @@
 #include <utility>
 #include <vector>
 
-#include "simulate/plan/digest.hpp"
+#include "base/random.hpp"
 #include "tway/context.hpp"
 #include "tway/rows.hpp"
 
 /// A study has subjects. A run of a subject tries all its strategies from one seed, so their
 /// figures are pairs. The kinds of study differ only in how they make subjects.
 namespace tway::simulating {
+
+/// Folds text into a 64-bit digest (FNV-1a, then mixed with the length). It tells names and files
+/// apart, and is no defence against forgery. Seeds and journals depend on its exact values.
+inline std::uint64_t digest(std::string_view text, std::uint64_t so_far = 0) {
+  std::uint64_t hash = 0xCBF29CE484222325 ^ so_far;
+  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  return derive_seed(hash, text.size());
+}
 
 /// Which way a strategy leads, if the report is to name a leader.
 enum class Better { kNeither, kHigher, kLower };
