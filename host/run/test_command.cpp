@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 #include <fstream>
+#include <ranges>
 #include <utility>
 
 #include "base/files.hpp"
@@ -175,8 +176,8 @@ class Spelling {
     if (table.format() > TableFormat::kJson) return;
     column_ = table.find_column(parameter.name);
     const auto cells = column_ ? table.column(*column_) : std::vector<std::string>();
-    for (auto cell = cells.rbegin(); cell != cells.rend(); ++cell) {
-      if (const auto value = index_.find_cell(*cell)) values_[*value] = *cell;
+    for (const std::string& cell : std::views::reverse(cells)) {
+      if (const auto value = index_.find_cell(cell)) values_[*value] = cell;
     }
   }
 

@@ -43,7 +43,7 @@ std::string csv_line(const std::vector<std::string>& cells) {
                   difference));
 }
 
-const std::string& regular_file(const std::string& path) {
+std::string regular_file(std::string path) {
   if (!files::is_stream(path)) return path;
   throw InputError(fmt::format("{} needs a regular file, to go on from", base::option("save")));
 }
