@@ -17,11 +17,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   tway_add_instruction_set(avx2 avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   set(avx512 -mavx512f -mavx512cd -mavx512dq -mavx512bw -mbmi -mbmi2 -mpopcnt
     # g++ 12 warns about its own intrinsics (GCC bug 105593).
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized>)
   tway_add_instruction_set(avx512 avx512bw ${avx512})
   # xsimd 14 accepts VBMI2 only together with IFMA and VBMI.
   tway_add_instruction_set(avx512vbmi2 avx512bw ${avx512} -DTWAY_ISA_AVX512
-    -mavx512vbmi2 -mavx512ifma -mavx512vbmi)
+    -mavx512vbmi2 -mavx512ifma -mavx512vbmi -mavx512vpopcntdq)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   tway_add_instruction_set(neon neon64)
 endif()

@@ -19,7 +19,8 @@ GridView view_of(const Grid& grid) {
           .tail_places = grid.tail_places.data(),
           .tail_bits = grid.tail_bits.data(),
           .line_tails = grid.line_tails.data(),
-          .byte_tails = grid.byte_tails.data()};
+          .byte_tails = grid.byte_tails.data(),
+          .field_ends = grid.field_ends.data()};
 }
 
 }  // namespace

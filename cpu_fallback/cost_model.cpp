@@ -22,6 +22,8 @@ constexpr double kCyclesPerColumn = 2;
 constexpr double kCyclesPerHead = 5;
 /// To filter and pack the candidates in a step.
 constexpr double kCyclesPerLineAndColumn = 24;
+/// To take what was counted off one candidate's score.
+constexpr double kCyclesPerLoss = 4;
 /// A bitmap may grow by this much, or by this factor, to be marked faster.
 constexpr double kSpareBytes = 256 << 20;
 constexpr double kSpareFactor = 2.25;
@@ -115,6 +117,45 @@ double packed_cycles(const UpdateShape& shape) {
   const double per_column = shape.fast_pack ? 1.5 * words : 4 * words + 3 * shape.affected;
   return shape.lines * 16 + words * 6 + shape.columns * per_column +
          lines_of(shape.affected * 1.1) * cycles_per_line(shape);
+}
+
+/// A grid's whole update by adders, in common or lead by lead.
+double adding_cycles(const Grid& grid, const Agreement& agreement, double candidates,
+                     double listed) {
+  const double entries = listed * static_cast<double>(grid.sets);
+  const auto heads = static_cast<double>(grid.heads.size());
+  const UpdateShape all{.combinations = entries,
+                        .heads = heads * entries / (heads + entries),
+                        .tails = static_cast<double>(grid.tail_count()),
+                        .columns = static_cast<double>(grid.free_count),
+                        .lines = lines_of(candidates),
+                        .affected = agreement.affected * candidates,
+                        .fast_pack = true};
+  // An average lead, without its counting: leads with many sets also have many candidates.
+  const double leads = grid.free_count - grid.choose + 1;
+  const UpdateShape lead{.tails = all.tails / 3,
+                         .columns = all.columns / 2,
+                         .lines = all.lines,
+                         .affected = agreement.leads * candidates / leads,
+                         .fast_pack = true};
+  const auto subtracting = [&](double losers) {
+    return kCyclesPerLoss * candidates * std::min(losers, listed * agreement.sets);
+  };
+  const double in_common = std::min(packed_cycles(all), all.lines * cycles_per_line(all)) +
+                           subtracting(agreement.affected);
+  const double by_lead = leads * packed_cycles(lead) + subtracting(agreement.leads) +
+                         lines_of(1.1 * agreement.sets_by_lead * candidates) * counting_cycles(all);
+  return entries + std::min(in_common, by_lead);
+}
+
+double lookup_cycles(const Grid& grid, const Agreement& agreement, double candidates) {
+  constexpr double kCyclesToBegin = 1000;
+  constexpr double kCyclesToTabulateASet = 0.25;
+  // Above 32 places, a candidate's no longer fit half a word.
+  const double per_candidate =
+      (grid.free_count > 32 ? 1.3 : 1) * (0.8 + 4.5 * agreement.affected + 0.8 * agreement.lookups);
+  return kCyclesToBegin + kCyclesToTabulateASet * static_cast<double>(grid.sets) +
+         candidates * per_candidate;
 }
 
 /// What keeping one candidate's score current costs over a whole phase, in either way.
@@ -286,10 +327,23 @@ bool may_update_by_lead(double combinations, double columns, double lines, const
 
 bool prefer_update_by_lead(const UpdateShape& shape, double affected_in_common,
                            const Tuning& tuning) {
-  constexpr double kCyclesPerLoss = 4;
   const double lines_in_common = std::min(shape.lines, lines_of(affected_in_common * 1.1));
   return tuning.by_lead.value_or(packed_cycles(shape) + kCyclesPerLoss * shape.affected <
                                  lines_in_common * counting_cycles(shape));
+}
+
+bool may_look_up(const Grid& grid, std::size_t candidates, bool fast_pack, const Tuning& tuning) {
+  constexpr std::uint64_t kFewestSets = 200;
+  return grid.scan && grid.tail_size <= 2 && grid.choose >= 2 && grid.choose <= kMaxLookupChoose &&
+         grid.free_count <= kMaxLookupPlaces &&
+         tuning.lookups.value_or(fast_pack && grid.sets >= kFewestSets && candidates >= kLineBits);
+}
+
+bool prefer_lookups(const Grid& grid, const Agreement& agreement, double candidates, double listed,
+                    bool inverted, const Tuning& tuning) {
+  const double charging = inverted ? candidates * (1 + kCyclesPerLoss * agreement.affected) : 0;
+  return tuning.lookups.value_or(lookup_cycles(grid, agreement, candidates) <
+                                 charging + adding_cycles(grid, agreement, candidates, listed));
 }
 
 bool worth_slower_clock(const engine::Space& space, double rows) {

@@ -11,6 +11,8 @@
 /// a wrong one loses time and never changes a result.
 namespace tway::cpu {
 
+struct Grid;
+
 /// Overrides for tests and benchmarks, which must reach every variant on any input.
 struct Tuning {
   std::optional<int> tail_size{};
@@ -34,6 +36,7 @@ struct Tuning {
   std::optional<double> window_bytes{};
   std::optional<std::size_t> batch_rows{};
   std::optional<bool> shared_lists{};
+  std::optional<bool> lookups{};
 };
 
 /// How a family's bitmap is laid out: see layout.hpp.
@@ -116,6 +119,26 @@ bool may_update_by_lead(double combinations, double columns, double lines, const
 /// Whether they are, given that the common update would visit `affected_in_common` candidates.
 bool prefer_update_by_lead(const UpdateShape& shape, double affected_in_common,
                            const Tuning& tuning);
+
+/// How two candidates agree in a grid's columns, on average.
+struct Agreement {
+  /// The chance that they share any set.
+  double affected = 0;
+  /// The sets that they share, those sets' leads, and the lookups that count them.
+  double sets = 0;
+  double leads = 0;
+  double lookups = 0;
+  /// The share of all sets that have one of those leads.
+  double sets_by_lead = 0;
+};
+
+/// Whether a grid can be updated by lookups, and is large enough to be worth asking at each step.
+bool may_look_up(const Grid& grid, std::size_t candidates, bool fast_pack, const Tuning& tuning);
+
+/// Whether lookups, which cost the same whatever is new, beat counting a `listed` share of the
+/// sets.
+bool prefer_lookups(const Grid& grid, const Agreement& agreement, double candidates, double listed,
+                    bool inverted, const Tuning& tuning);
 
 /// Whether a job repays 512-bit vectors, where they slow the processor's clock.
 bool worth_slower_clock(const engine::Space& space, double rows);

@@ -40,6 +40,7 @@ std::vector<std::string> cpu_features() {
   add("avx512ifma", __builtin_cpu_supports("avx512ifma"));
   add("avx512vbmi", __builtin_cpu_supports("avx512vbmi"));
   add("avx512vbmi2", __builtin_cpu_supports("avx512vbmi2"));
+  add("avx512vpopcntdq", __builtin_cpu_supports("avx512vpopcntdq"));
 #elif defined(__aarch64__)
   features.emplace_back("neon");
 #endif
@@ -61,12 +62,14 @@ const std::vector<Kernels>& usable_kernels() {
     if (__builtin_cpu_is("amdfam17h")) found.back().fast_pack = false;
     if (!has({"avx512bw"})) return found;
     found.push_back(avx512::kKernels);
-    if (!has({"avx512ifma", "avx512vbmi", "avx512vbmi2"})) {
+    if (!has({"avx512ifma", "avx512vbmi", "avx512vbmi2", "avx512vpopcntdq"})) {
       // Skylake and its kin run all code slower for a while after a 512-bit instruction.
       found.back().slows_clock = true;
       return found;
     }
     found.push_back(avx512vbmi2::kKernels);
+    // The microcode against Downfall makes gathers slow on many of Intel's processors.
+    if (__builtin_cpu_is("intel")) found.back().look_up = avx512::kKernels.look_up;
 #elif defined(__aarch64__)
     found.push_back(neon::kKernels);
 #endif

@@ -28,6 +28,7 @@ struct GridView {
   const std::uint32_t* tail_bits;
   const std::uint32_t* line_tails;
   const std::uint8_t* byte_tails;
+  const std::uint64_t* field_ends;
 };
 
 /// A row as one grid sees it.
@@ -72,6 +73,19 @@ struct FreshList {
   bool inverted;
 };
 
+/// All of a pick's new sets in one grid, a bit for each: see fresh_table.hpp.
+struct TableView {
+  /// steps[n][p]: what place p adds to a set's position if n of the set's places are lower. The
+  /// sum is in bytes, and the set's bit lies shifts[second lowest place] + its lowest place on.
+  alignas(kLineBytes) std::uint32_t steps[kMaxLookupChoose][64];
+  std::uint32_t shifts[64];
+  std::uint32_t choose;
+  std::uint32_t free_count;
+  std::uint64_t* words;
+  /// By head: the first word of its sets.
+  const std::uint32_t* head_words;
+};
+
 /// One word of candidates moved by `pack`: the bits under `mask` go to bit `to` onward.
 struct PackedWord {
   std::uint64_t mask;
@@ -100,6 +114,21 @@ struct Counting {
   std::uint16_t* head_offsets;
 };
 
+/// The losses of up to this many candidates are counted together.
+inline constexpr std::size_t kLossBatch = 64;
+
+/// Some lines of candidates to update from a table.
+struct Lookups {
+  /// By place: the candidates that agree with the pick.
+  const Line* const* agree;
+  std::uint32_t place_count;
+  const Line* present;
+  std::size_t first_line;
+  std::size_t end_line;
+  std::uint64_t weight;
+  std::uint64_t* scores;
+};
+
 struct Kernels {
   const char* name;
   bool fast_pack;
@@ -118,6 +147,10 @@ struct Kernels {
   /// Marks and lists from head `from` until the list is full, and returns the next head.
   std::uint64_t (*list)(const GridView& grid, const Slice& slice, const Signature& signature,
                         std::uint64_t* bitmap, std::uint64_t from, FreshList& fresh);
+  /// `cover` that also writes the slice's part of a table. The grid is scanned, and the slice has
+  /// all of its lines.
+  std::uint64_t (*tabulate)(const GridView& grid, const Slice& slice, const Signature& signature,
+                            std::uint64_t* bitmap, const TableView& table);
 
   /// Finds the candidates whose `bits` planes of `lines` lines spell `code`.
   void (*match)(const Line* planes, std::uint32_t bits, std::uint32_t code, std::size_t lines,
@@ -140,6 +173,8 @@ struct Kernels {
   /// The same for all of the pick's combinations, of which a candidate that agrees in n free places
   /// holds sets_within[n]. No list is read, and nothing is packed.
   std::uint64_t (*charge)(const Counting& counting, const std::uint64_t* sets_within);
+  /// `update` from a table.
+  std::uint64_t (*look_up)(const TableView& table, const Lookups& lookups);
 };
 
 }  // namespace tway::cpu

@@ -32,6 +32,8 @@ void lay_out_tails(Grid& grid) {
       if (grid.byte_tails.size() % kLineBytes == 0) grid.line_tails.push_back(tail);
       grid.byte_tails.push_back(tail - grid.line_tails.back());
     }
+    grid.field_ends.resize(grid.line_tails.size());
+    grid.field_ends.back() |= std::uint64_t{1} << (grid.byte_tails.size() - 1) % kLineBytes;
   }
   grid.byte_tails.resize(round_up(grid.byte_tails.size(), kLineBytes));
 }
@@ -67,7 +69,7 @@ void lay_out_heads(Grid& grid, std::uint64_t& words) {
       base::for_each_subset(lead - lowest - 1, size - 2,
                             [&](std::span<const std::uint32_t> between) {
                               for (std::size_t at = 0; at < between.size(); ++at)
-                                places[at + 1] = lowest + 1 + between[at];
+                                places[size - 2 - at] = lowest + 1 + between[at];
                               add_head(grid, places, tails, words);
                             });
     }

@@ -21,6 +21,9 @@ inline constexpr std::uint32_t kLineBits = 512;
 inline constexpr std::uint32_t kLineWords = 8;
 inline constexpr std::uint32_t kMaxProbedTails = 20'000;
 inline constexpr std::uint32_t kMaxStripLines = 128;
+/// A lookup reads a word that starts up to 7 bits early, and holds the places below the highest.
+inline constexpr std::uint32_t kMaxLookupPlaces = 58;
+inline constexpr std::uint32_t kMaxLookupChoose = 6;
 
 using Place = std::uint16_t;
 inline constexpr Place kNoLead = 0xFFFF;
@@ -55,6 +58,8 @@ struct Grid {
   /// If scanned: byte b of a block belongs to tail line_tails[b / 64] + byte_tails[b].
   std::vector<std::uint32_t> line_tails;
   std::vector<std::uint8_t> byte_tails;
+  /// If scanned, for each line: a bit for each byte that is the last of its field.
+  std::vector<std::uint64_t> field_ends;
 
   [[nodiscard]] std::uint32_t tail_count() const { return tail_bits.size() - 1; }
 };

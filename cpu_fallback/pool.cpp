@@ -42,13 +42,21 @@ Pool::Pool(const Plan& plan, const Rows& rows, const engine::Phase& phase,
       slots_(candidates.begin(), candidates.end()),
       unclaimed_(layers_),
       steps_(plan.grids.size()),
+      tables_(plan.grids.size()),
       queue_(plan.threads),
       row_uvcds_(layers_) {
   fill_slots(first_scores(), phase.budget);
   for (int thread = 0; thread < plan.threads; ++thread) {
     updaters_.emplace_back(plan, bitmaps_, thread, index_);
   }
-  for (std::size_t grid = 0; grid < steps_.size(); ++grid) plan_next_step(grid, 1);
+  for (std::size_t grid = 0; grid < steps_.size(); ++grid) {
+    const Grid& layout = plan.layout.grids[grid];
+    if (update_weight(layout.layer) != 0 &&
+        may_look_up(layout, slots_.size(), plan.kernels.fast_pack, plan.tuning)) {
+      tables_[grid] = std::make_unique<FreshTable>(layout, rows, slots_);
+    }
+    plan_next_step(grid, 1);
+  }
 }
 
 Score Pool::weigh(const std::uint64_t* uvcds) const {
@@ -172,6 +180,12 @@ void Pool::plan_next_step(std::size_t grid_index, double share_new) {
   const bool inverted =
       grid.scan && prefer_inverting(static_cast<double>(grid.sets), share_new, plan_.tuning);
   steps_[grid_index] = {update_weight(grid.layer), inverted ? 1 - share_new : share_new, inverted};
+  FreshTable* const table = tables_[grid_index].get();
+  if (table != nullptr && share_new > 0 &&
+      prefer_lookups(grid, table->agreement(), static_cast<double>(slots_.size()),
+                     steps_[grid_index].listed, inverted, plan_.tuning)) {
+    steps_[grid_index].table = &table->view();
+  }
 }
 
 /// A layer that no candidate can add to costs nothing further.
@@ -199,12 +213,27 @@ void Pool::work_on(const Value* row, int thread) {
   updater.finish();
 }
 
+/// The tables are whole only when all threads have marked, so the lookups take a second round.
+void Pool::look_up(const Value* row) {
+  bool any = false;
+  for (std::size_t grid = 0; grid < steps_.size(); ++grid) {
+    if (!bitmaps_.is_open(plan_.layout.grids[grid].layer)) steps_[grid].table = nullptr;
+    any |= steps_[grid].table != nullptr;
+  }
+  if (!any || context_.stop.stop_requested()) return;
+  team_.share(plan_.threads, [this, row](int part, int thread) {
+    updaters_[thread].start(row, steps_, ranking_.scores_of(thread));
+    updaters_[thread].look_up(part, plan_.threads);
+  });
+}
+
 void Pool::cover(RowIndex row, std::optional<std::uint32_t> slot) {
   if (slot) remove(*slot);
   switches_.run(row);
   close_spent_layers();
   queue_.refill();
   team_.round([this, cells = rows_[row].data()](int thread) { work_on(cells, thread); });
+  look_up(rows_[row].data());
 
   std::ranges::fill(row_uvcds_, 0);
   for (std::size_t index = 0; index < steps_.size(); ++index) {

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "cpu_fallback/bitmaps.hpp"
 #include "cpu_fallback/candidate_index.hpp"
+#include "cpu_fallback/fresh_table.hpp"
 #include "cpu_fallback/ranking.hpp"
 #include "cpu_fallback/slice_queue.hpp"
 #include "cpu_fallback/updater.hpp"
@@ -52,6 +54,7 @@ class Pool {
   void plan_next_step(std::size_t grid_index, double share_new);
   void close_spent_layers();
   void work_on(const Value* row, int thread);
+  void look_up(const Value* row);
 
   const Plan& plan_;
   const Rows& rows_;
@@ -74,6 +77,8 @@ class Pool {
   std::uint64_t unclaimed_at_fill_ = 0;
 
   std::vector<GridStep> steps_;
+  /// By grid, where lookups may pay.
+  std::vector<std::unique_ptr<FreshTable>> tables_;
   std::size_t open_layers_ = 0;
   std::vector<std::vector<Slice>> open_slices_;
   SliceQueue queue_;

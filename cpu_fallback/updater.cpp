@@ -59,20 +59,24 @@ void Updater::start(const Value* pick, std::span<const GridStep> steps, engine::
   affected_grid_ = nullptr;
 }
 
+void Updater::find_agreeing(const GridView& view) {
+  for (std::uint32_t place = 0; place < view.place_count; ++place) {
+    const Column column = view.columns[place];
+    if (agree_by_column_[column] == nullptr) {
+      agree_by_column_[column] =
+          index_.holders(plan_.kernels, column, pick_[column], &matches_[column * index_.lines()]);
+    }
+    agree_[place] = agree_by_column_[column];
+  }
+}
+
 void Updater::find_affected(std::uint32_t grid_index) {
   const GridView& view = plan_.grids[grid_index];
   if (affected_grid_ == &view) return;
   affected_grid_ = &view;
   const Grid& grid = plan_.layout.grids[grid_index];
   const std::size_t lines = index_.lines();
-  for (std::uint32_t place = 0; place < view.place_count; ++place) {
-    const Column column = view.columns[place];
-    if (agree_by_column_[column] == nullptr) {
-      agree_by_column_[column] =
-          index_.holders(plan_.kernels, column, pick_[column], &matches_[column * lines]);
-    }
-    agree_[place] = agree_by_column_[column];
-  }
+  find_agreeing(view);
   std::copy_n(index_.present(), lines, affected_.get());
   // The highest lead has choose / free_count of the sets, and each lower one fewer.
   first_lead_ = grid.free_count;
@@ -116,6 +120,15 @@ void Updater::mark(const Slice& slice) {
     tallies_[slice.grid] += plan_.kernels.cover(grid, slice, signer_.in(grid), bitmaps_.words());
     return;
   }
+  if (step.table != nullptr) {
+    // The first strip stands for all, so that no two threads write one word of the table.
+    if (slice.first_line > 0) return;
+    Slice whole = slice;
+    whole.end_line = plan_.layout.grids[slice.grid].line_tails.size();
+    tallies_[slice.grid] +=
+        plan_.kernels.tabulate(grid, whole, signer_.in(grid), bitmaps_.words(), *step.table);
+    return;
+  }
   if (common_.span.grid != slice.grid || common_.span.first_line != slice.first_line)
     update_common();
   // Exactly one slice of a grid starts at its first bit.
@@ -133,6 +146,23 @@ void Updater::mark(const Slice& slice) {
     } else if (head < slice.end_head) {
       update_common();
     }
+  }
+}
+
+void Updater::look_up(int part, int parts) {
+  for (std::size_t index = 0; index < steps_.size(); ++index) {
+    const GridStep& step = steps_[index];
+    if (step.table == nullptr) continue;
+    const Grid& grid = plan_.layout.grids[index];
+    find_agreeing(plan_.grids[index]);
+    tallies_[plan_.grids.size() + grid.layer] +=
+        plan_.kernels.look_up(*step.table, {.agree = agree_.data(),
+                                            .place_count = plan_.grids[index].place_count,
+                                            .present = index_.present(),
+                                            .first_line = index_.lines() * part / parts,
+                                            .end_line = index_.lines() * (part + 1) / parts,
+                                            .weight = step.weight,
+                                            .scores = scores_});
   }
 }
 

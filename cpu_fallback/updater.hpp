@@ -19,6 +19,8 @@ struct GridStep {
   double listed = 1;
   /// See prefer_inverting. Only for scanned grids.
   bool inverted = false;
+  /// If given, marking only fills it, and the update is by lookups once all threads have marked.
+  const TableView* table = nullptr;
 };
 
 /// One thread's part of a step: it marks slices for the pick, and takes the combinations that were
@@ -30,6 +32,8 @@ class alignas(kLineBytes) Updater {
   void start(const Value* pick, std::span<const GridStep> steps, engine::Score* scores);
   void mark(const Slice& slice);
   void finish() { update_common(); }
+  /// Updates this part of the candidates from the step's tables.
+  void look_up(int part, int parts);
 
   /// What this thread found since the last `clear`: new combinations by grid, and by layer how many
   /// the candidates lost. Like the scores, these wrap around: only their sum over the threads
@@ -51,6 +55,7 @@ class alignas(kLineBytes) Updater {
     Slice span;
   };
 
+  void find_agreeing(const GridView& view);
   void find_affected(std::uint32_t grid_index);
   [[nodiscard]] bool deserves_own_update(const Slice& slice);
   void update(Pending& pending, const Line* affected, std::uint64_t affected_count);

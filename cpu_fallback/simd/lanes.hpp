@@ -86,6 +86,28 @@ TWAY_FORCE_INLINE inline Lanes add(Lanes& sum, const Lanes& a, const Lanes& b) {
 #endif
 }
 
+/// Transposes square tiles of kBits lines, which hold a bit of each candidate's number. Afterwards
+/// number n of line p is that of candidate kBits * n + p.
+template <int kBits>
+void planes_to_numbers(Line* planes) {
+  constexpr std::uint64_t kLowHalves[] = {0x5555555555555555, 0x3333333333333333,
+                                          0x0F0F0F0F0F0F0F0F, 0x00FF00FF00FF00FF,
+                                          0x0000FFFF0000FFFF, 0x00000000FFFFFFFF};
+#pragma GCC unroll 6
+  for (int stage = 0; stage < __builtin_ctz(kBits); ++stage) {
+    const int step = 1 << stage;
+#pragma GCC unroll 16
+    for (int pair = 0; pair < kBits / 2; ++pair) {
+      const int plane = pair + (pair & -step);
+      const Lanes a = Lanes::load(planes[plane]);
+      const Lanes b = Lanes::load(planes[plane + step]);
+      const Lanes swapped = ((a >> step) ^ b) & Lanes::filled(kLowHalves[stage]);
+      (a ^ (swapped << step)).store(planes[plane]);
+      (b ^ swapped).store(planes[plane + step]);
+    }
+  }
+}
+
 /// Bit i says whether byte i is not zero.
 TWAY_FORCE_INLINE inline std::uint64_t nonzero_bytes(const Lanes& lanes) {
 #ifdef TWAY_ISA_AVX512
@@ -193,6 +215,16 @@ TWAY_FORCE_INLINE inline void expand_bits(std::uint64_t mask, const std::uint8_t
     out += 4;
   } while (out < end);
 #endif
+}
+
+/// Writes base + i for each set bit i of the line, and returns the end. See expand_bits.
+TWAY_FORCE_INLINE inline std::uint32_t* list_bits(const Line& line, std::uint32_t base,
+                                                  std::uint32_t* out) {
+  for (std::uint32_t word = 0; word < kLineWords; ++word) {
+    expand_bits<0>(line.words[word], kBitNumbers.numbers, base + word * 64, out);
+    out += count_bits(line.words[word]);
+  }
+  return out;
 }
 
 /// Calls body.operator()<N>() with N = size for small sizes, where loops unroll, else with N = -1.

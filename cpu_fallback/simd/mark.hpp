@@ -78,84 +78,112 @@ struct Block {
   std::uint64_t first_bit;
   std::uint32_t extent;
   /// The head's number within its group.
-  std::uint32_t head;
+  std::uint16_t head;
+  /// How many of the group's lines come before it.
+  std::uint16_t lines_before;
 };
 
-/// Blocks are found and fetched a group at a time, so that their cache misses overlap.
-inline constexpr std::uint32_t kGroupHeads = 32;
-
+/// The blocks of some neighbouring heads, and a list of their lines.
 struct BlockGroup {
-  Block blocks[kGroupHeads];
-  std::uint32_t size;
+  static constexpr std::uint32_t kHeads = 512;
+  static constexpr std::uint32_t kLines = 2048;
+  static constexpr std::uint32_t kAtOnce = 8;
 
-  void find(const GridView& grid, const Slice& slice, const Signature& signature,
-            const std::uint64_t* bitmap, std::uint64_t first_head) {
-    const auto heads = static_cast<std::uint32_t>(
-        first_head < slice.end_head
-            ? lesser<std::uint64_t>(kGroupHeads, slice.end_head - first_head)
-            : 0);
-    const std::uint64_t skipped = std::uint64_t{slice.first_line} * kLineBits;
-    const std::uint32_t head_size = grid.head_size;
-    const Signature::Cell* const cells = signature.cells;
-    size = with_size(head_size, [&]<int kSize>() {
-      std::uint32_t found = 0;
-      for (std::uint32_t at = 0; at < heads; ++at) {
-        const Head head = grid.heads[first_head + at];
-        const auto [index, held] =
-            index_values<kSize>(cells, grid.head_places + (first_head + at) * head_size, head_size);
+  Block blocks[kHeads];
+  /// Only for prefetching, so they may wrap around.
+  std::uint32_t lines[kLines + kMaxStripLines + kAtOnce];
+  const Block* blocks_end;
+  const std::uint32_t* lines_end;
+
+  /// Returns how many heads it took.
+  [[gnu::noinline]] std::uint32_t find(const GridView& grid, const Slice& slice,
+                                       const Signature::Cell* cells, std::uint64_t first_head) {
+    const std::uint32_t count = lesser<std::uint64_t>(kHeads, slice.end_head - first_head);
+    const std::uint32_t size = grid.head_size;
+    const Head* const heads = grid.heads + first_head;
+    const Place* places = grid.head_places + first_head * size;
+    const std::uint32_t first_line = slice.first_line;
+    const std::uint32_t end_line =
+        grid.scan ? lesser(slice.end_line, first_line + kMaxStripLines) : 1;
+    Block* block = blocks;
+    std::uint32_t* line = lines;
+    std::uint32_t at = 0;
+    with_size(size, [&]<int kSize>() {
+      for (; at < count && line < lines + kLines; ++at, places += size) {
+        const Head head = heads[at];
+        const auto [index, held] = index_values<kSize>(cells, places, size);
         if (!held) continue;
-        const std::uint64_t bit = head.first_word * 64 + index * head.block_bits + skipped;
-        __builtin_prefetch(bitmap + bit / 64);
-        blocks[found++] = {bit, head.extent, at};
+        const std::uint64_t bit = head.first_word * 64 + index * head.block_bits;
+        *block++ = {bit, head.extent, static_cast<std::uint16_t>(at),
+                    static_cast<std::uint16_t>(line - lines)};
+        const std::uint32_t first = bit / kLineBits + first_line;
+        const std::uint32_t length =
+            lesser((head.extent + kLineBytes - 1) / kLineBytes, end_line) - first_line;
+        using Some [[gnu::vector_size(kAtOnce * sizeof first)]] = std::uint32_t;
+        Some some = Some{0, 1, 2, 3, 4, 5, 6, 7} + first;
+        std::uint32_t* out = line;
+        line += length;
+        do {
+          __builtin_memcpy(out, &some, sizeof some);
+          some += kAtOnce;
+        } while ((out += kAtOnce) < line);
       }
-      return found;
     });
+    blocks_end = block;
+    lines_end = line;
+    return at;
   }
 };
 
-/// Calls visit(block, later, head) for the blocks from head `from` on until it returns false, and
-/// returns the head at which that happened. `later` is a block that is soon to be visited.
+/// Calls visit(block, head) for the blocks from head `from` on until it returns false, and returns
+/// the head at which that happened. Blocks are too short for the processor's own prefetcher and
+/// differ in length, so lines are fetched from the list, a fixed number ahead.
 template <class Visit>
 TWAY_FORCE_INLINE inline std::uint64_t for_each_block(const GridView& grid, const Slice& slice,
                                                       const Signature& signature,
-                                                      const std::uint64_t* bitmap,
+                                                      const std::uint64_t* words,
                                                       std::uint64_t from, const Visit& visit) {
-  BlockGroup groups[2];
-  groups[0].find(grid, slice, signature, bitmap, from);
-  for (std::uint32_t now = 0; from < slice.end_head; from += kGroupHeads, now ^= 1) {
-    groups[now ^ 1].find(grid, slice, signature, bitmap, from + kGroupHeads);
-    const Block* const end = groups[now].blocks + groups[now].size;
-    for (const Block* block = groups[now].blocks; block != end; ++block) {
-      const Block& later = block[lesser<std::ptrdiff_t>(2, end - 1 - block)];
-      if (!visit(*block, later, from + block->head)) return from + block->head;
+  constexpr int kAhead = 128;
+  constexpr int kBurst = 24;
+  const auto* const bitmap = reinterpret_cast<const Line*>(words);
+  BlockGroup group;
+  while (from < slice.end_head) {
+    const std::uint32_t heads = group.find(grid, slice, signature.cells, from);
+    const int lines = group.lines_end - group.lines;
+    int fetched = 0;
+    int due = 0;
+    for (const Block *block = group.blocks, *end = group.blocks_end; block != end; ++block) {
+      if (block->lines_before >= due) {
+        const int until = lesser(block->lines_before + kAhead + kBurst, lines);
+#pragma GCC unroll 4
+        for (; fetched < until; ++fetched) __builtin_prefetch(bitmap + group.lines[fetched]);
+        due = fetched == lines ? lines : fetched - kAhead;
+      }
+      if (!visit(*block, from + block->head)) return from + block->head;
     }
+    from += heads;
   }
   return slice.end_head;
 }
 
-/// Calls found(line, mask) for each line of the block in the strip; `mask` has a bit for each byte
-/// in which the row's combination is new or, if inverted, is not. Bytes past the extent belong to
-/// nobody, so marking them does no harm.
+/// Calls found(line, mask, own) for each line of the block in the strip; `mask` has a bit for each
+/// byte in which the row's combination is new or, if inverted, is not, and `own` for each within
+/// the extent. The others belong to nobody, so marking them does no harm.
 template <bool kMark, bool kInverted, class Found>
-TWAY_FORCE_INLINE inline void scan_block(const Block block, const Block later,
-                                         std::uint32_t first_line, std::uint32_t end_line,
-                                         const Line* wanted, Line* bitmap, const Found& found) {
-  Line* covered = bitmap + block.first_bit / kLineBits;
-  // Blocks are too short for the processor's own prefetcher to get ahead.
-  const Line* fetched = bitmap + later.first_bit / kLineBits;
-  const auto test = [&](std::uint32_t line) {
-    __builtin_prefetch(fetched++);
-    const Lanes before = Lanes::load(*covered);
+TWAY_FORCE_INLINE inline void scan_block(const Block block, const Slice& strip, const Line* wanted,
+                                         std::uint64_t* bitmap, const Found& found) {
+  Line* const covered = reinterpret_cast<Line*>(bitmap) + block.first_bit / kLineBits;
+  const auto test = [&](std::size_t line, std::uint64_t own) {
+    const Lanes before = Lanes::load(covered[line]);
     const Lanes held = Lanes::load(wanted[line]);
     const Lanes after = before | held;
-    if (kMark) after.store(*covered);
-    ++covered;
-    return nonzero_bytes(kInverted ? before & held : before ^ after);
+    if (kMark) after.store(covered[line]);
+    found(line, nonzero_bytes(kInverted ? before & held : before ^ after) & own, own);
   };
-  const std::uint32_t end_byte = lesser(block.extent, end_line * kLineBytes);
-  const std::uint32_t last = (end_byte - 1) / kLineBytes;
-  for (std::uint32_t line = first_line; line < last; ++line) found(line, test(line));
-  found(last, test(last) & ~std::uint64_t{0} >> (-end_byte % kLineBytes));
+  const std::uint32_t end_byte = lesser(block.extent, strip.end_line * kLineBytes);
+  const std::size_t last = (end_byte - 1) / kLineBytes;
+  for (std::size_t line = strip.first_line; line < last; ++line) test(line, ~std::uint64_t{0});
+  test(last, ~std::uint64_t{0} >> (-end_byte % kLineBytes));
 }
 
 /// Calls found(tail, is_new) for each tail of the block.
@@ -176,23 +204,17 @@ std::uint64_t count_uncovered(const GridView& grid, const Slice& whole, const Si
   const Slice slice = whole;
   const Signature signature = signed_row;
   std::uint64_t count = 0;
-  if (grid.scan) {
-    for_each_block(grid, slice, signature, bitmap, slice.first_head,
-                   [&](Block block, Block later, std::uint64_t) {
-                     scan_block<kMark, false>(
-                         block, later, slice.first_line, slice.end_line, signature.lines,
-                         reinterpret_cast<Line*>(bitmap),
-                         [&](std::uint32_t, std::uint64_t mask) { count += count_bits(mask); });
-                     return true;
-                   });
-  } else {
-    for_each_block(
-        grid, slice, signature, bitmap, slice.first_head, [&](Block block, Block, std::uint64_t) {
-          probe_block<kMark>(block, signature.probes, bitmap,
-                             [&](std::uint32_t, std::uint32_t is_new) { count += is_new; });
-          return true;
-        });
-  }
+  for_each_block(grid, slice, signature, bitmap, slice.first_head, [&](Block block, std::uint64_t) {
+    if (grid.scan) {
+      scan_block<kMark, false>(
+          block, slice, signature.lines, bitmap,
+          [&](std::uint32_t, std::uint64_t mask, std::uint64_t) { count += count_bits(mask); });
+    } else {
+      probe_block<kMark>(block, signature.probes, bitmap,
+                         [&](std::uint32_t, std::uint32_t is_new) { count += is_new; });
+    }
+    return true;
+  });
   return count;
 }
 
@@ -225,14 +247,13 @@ std::uint64_t list_scanned(const GridView& grid, const Slice slice, const Signat
   // What is noted before the next check fits: a line lists at most 64 combinations.
   const std::uint32_t* const full =
       fresh.entries + FreshList::kCapacity - (kBulk + kMaxStripLines) * kLineBytes;
-  const std::uint64_t end = for_each_block(
-      grid, slice, signature, bitmap, from, [&](Block block, Block later, std::uint64_t head) {
+  const std::uint64_t end =
+      for_each_block(grid, slice, signature, bitmap, from, [&](Block block, std::uint64_t head) {
         if (next >= noted + kBulk) write_entries();
         if (out > full) return false;
         const FreshLine* const before = next;
-        scan_block<true, kInverted>(block, later, slice.first_line, slice.end_line, signature.lines,
-                                    reinterpret_cast<Line*>(bitmap),
-                                    [&](std::uint32_t line, std::uint64_t mask) {
+        scan_block<true, kInverted>(block, slice, signature.lines, bitmap,
+                                    [&](std::uint32_t line, std::uint64_t mask, std::uint64_t) {
                                       *next = {mask, line, head_count};
                                       next += static_cast<int>(mask != 0);
                                     });
@@ -249,8 +270,8 @@ std::uint64_t list_scanned(const GridView& grid, const Slice slice, const Signat
 inline std::uint64_t list_probed(const GridView& grid, const Slice slice, const Signature signature,
                                  std::uint64_t* bitmap, std::uint64_t from, FreshList& fresh) {
   FreshList list = fresh;
-  const std::uint64_t end = for_each_block(
-      grid, slice, signature, bitmap, from, [&](Block block, Block, std::uint64_t head) {
+  const std::uint64_t end =
+      for_each_block(grid, slice, signature, bitmap, from, [&](Block block, std::uint64_t head) {
         if (list.size + block.extent > FreshList::kCapacity) return false;
         const std::uint32_t before = list.size;
         probe_block<true>(block, signature.probes, bitmap,
@@ -271,6 +292,46 @@ inline std::uint64_t list(const GridView& grid, const Slice& slice, const Signat
   if (!grid.scan) return list_probed(grid, slice, signature, bitmap, from, fresh);
   return fresh.inverted ? list_scanned<true>(grid, slice, signature, bitmap, from, fresh)
                         : list_scanned<false>(grid, slice, signature, bitmap, from, fresh);
+}
+
+/// A head in which the row is unset keeps its old bits: no candidate agrees there, so none reads
+/// them.
+inline std::uint64_t tabulate(const GridView& grid, const Slice& whole, const Signature& signed_row,
+                              std::uint64_t* bitmap, const TableView& table) {
+  const Slice slice = whole;
+  const Signature signature = signed_row;
+  const std::uint64_t* const field_ends = grid.field_ends;
+  const std::uint32_t* const head_words = table.head_words;
+  std::uint64_t* const words = table.words;
+  std::uint64_t count = 0;
+  for_each_block(
+      grid, slice, signature, bitmap, slice.first_head, [&](Block block, std::uint64_t head) {
+        std::uint64_t* out = words + head_words[head];
+        std::uint64_t word = 0;
+        std::uint32_t filled = 0;
+        bool carry = false;
+        scan_block<true, false>(block, slice, signature.lines, bitmap,
+                                [&](std::size_t line, std::uint64_t mask, std::uint64_t own) {
+                                  // Adding ones carries each field's bit to its last byte, which
+                                  // may be in the next line.
+                                  const std::uint64_t ends = field_ends[line] & own;
+                                  std::uint64_t moved = 0;
+                                  carry = __builtin_add_overflow(mask + carry, ~ends, &moved);
+                                  const std::uint64_t bits = gather_bits(moved, ends);
+                                  word |= bits << filled;
+                                  const std::uint32_t all = filled + count_bits(ends);
+                                  if (all >= 64) {
+                                    *out++ = word;
+                                    count += count_bits(word);
+                                    word = bits >> 1 >> (63 - filled);
+                                  }
+                                  filled = all % 64;
+                                });
+        if (filled != 0) *out = word;
+        count += count_bits(word);
+        return true;
+      });
+  return count;
 }
 
 }  // namespace tway::cpu::TWAY_ISA

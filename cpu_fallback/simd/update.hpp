@@ -96,26 +96,6 @@ inline void count_entries(const GridView& grid, const FreshList fresh, const Off
   for (int plane = 0; plane < kGroupPlanes; ++plane) low[plane].store(counts[plane]);
 }
 
-/// Transposes 16 x 16 bit tiles: afterwards 16-bit number n of line p is the count of candidate
-/// 16 n + p.
-inline void planes_to_numbers(Line* counts) {
-  constexpr std::uint64_t kLowHalves[] = {0x5555555555555555, 0x3333333333333333,
-                                          0x0F0F0F0F0F0F0F0F, 0x00FF00FF00FF00FF};
-#pragma GCC unroll 4
-  for (int stage = 0; stage < 4; ++stage) {
-    const int step = 1 << stage;
-#pragma GCC unroll 16
-    for (int plane = 0; plane < kPlanes; ++plane) {
-      if ((plane & step) != 0) continue;
-      const Lanes a = Lanes::load(counts[plane]);
-      const Lanes b = Lanes::load(counts[plane + step]);
-      const Lanes swapped = ((a >> step) ^ b) & Lanes::filled(kLowHalves[stage]);
-      (a ^ (swapped << step)).store(counts[plane]);
-      (b ^ swapped).store(counts[plane + step]);
-    }
-  }
-}
-
 template <class SlotOf, class LossOf>
 TWAY_FORCE_INLINE inline std::uint64_t subtract_counts(const Line& losers, const Line* numbers,
                                                        std::uint64_t weight, std::uint64_t* scores,
@@ -124,11 +104,7 @@ TWAY_FORCE_INLINE inline std::uint64_t subtract_counts(const Line& losers, const
   const auto* const bytes = reinterpret_cast<const unsigned char*>(numbers);
   // One flat list lets the cache misses on the scores overlap.
   std::uint32_t lanes[kLineBits + FreshList::kSlack];
-  std::uint32_t* end = lanes;
-  for (std::uint32_t word = 0; word < kLineWords; ++word) {
-    expand_bits<0>(losers.words[word], kBitNumbers.numbers, word * 64, end);
-    end += count_bits(losers.words[word]);
-  }
+  const std::uint32_t* const end = list_bits(losers, 0, lanes);
   std::uint64_t total = 0;
   for (const std::uint32_t* next = lanes; next != end; ++next) {
     const std::uint32_t lane = *next;
@@ -155,7 +131,7 @@ inline std::uint64_t charge(const Counting& job, const std::uint64_t* sets_withi
         carry = carry & before;
       }
     }
-    planes_to_numbers(counts);
+    planes_to_numbers<kPlanes>(counts);
     total +=
         subtract_counts(job.affected[line], counts, job.weight, job.scores + line * kLineBits,
                         kItself, [=](std::uint32_t agreeing) { return sets_within[agreeing]; });
@@ -210,7 +186,7 @@ inline std::uint64_t update(const GridView& grid, const Counting& job) {
     if (nonzero_bytes(any & affected) == 0) continue;
     Line losers;
     (any & affected).store(losers);
-    planes_to_numbers(counts);
+    planes_to_numbers<kPlanes>(counts);
     const std::size_t first = line * kLineBits;
     total +=
         job.slots != nullptr

@@ -29,7 +29,8 @@ cpu::Tuning random_tuning(Random& random) {
           .all_threads = true,
           .strip_tails = random.below(2) == 0 ? 4096U : 8U,
           .tile_lines = 1U << random.below(14),
-          .lists = random.below(4) == 0};
+          .lists = random.below(4) == 0,
+          .lookups = maybe()};
 }
 
 /// Every instruction set as it ships, and on 1 to 4 threads with forced variants.
@@ -110,6 +111,46 @@ TEST(CpuBackend, UpdatesAgreeWithRescoringOnLargerJobs) {
     for (const cpu::Kernels& kernels : cpu::usable_kernels()) {
       EXPECT_TRUE(run_job(*cpu::make_backend(kernels, context), job) == expected)
           << kernels.name << ": " << job.describe();
+    }
+  }
+}
+
+/// Rows that copy most of the one before agree more widely than any unrolled code, and above 32
+/// columns their places fill both halves of a word.
+TEST(CpuBackend, LookupsAgreeWithAddersAtAnyWidthAndAgreement) {
+  const Context context{.threads = 2};
+  const auto adders = cpu::make_backend(cpu::usable_kernels().back(), context,
+                                        {.lazy = false, .lists = false, .lookups = false});
+  struct Shape {
+    std::size_t columns;
+    std::size_t rows;
+    int strength;
+  };
+  for (const Shape shape :
+       {Shape{7, 8300, 3}, {13, 60, 6}, {16, 60, 5}, {32, 50, 4}, {33, 50, 3}, {58, 40, 3}}) {
+    Random random(shape.columns);
+    std::vector<std::uint32_t> value_counts(shape.columns);
+    for (std::uint32_t& count : value_counts) count = 2 + random.below(3);
+    value_counts.back() = 19;
+    Job job = full_job(value_counts, shape.rows, shape.strength, shape.columns);
+    for (std::size_t at = shape.columns; at < job.rows.cells.size(); ++at) {
+      if (random.below(8) < at / shape.columns % 9)
+        job.rows.cells[at] = job.rows.cells[at - shape.columns];
+      if (random.below(50) == 0) job.rows.cells[at] = kUnset;
+    }
+    job.phase.limit = 30;
+    const engine::PhaseResult expected = run_job(*adders, job);
+    for (const cpu::Kernels& kernels : cpu::usable_kernels()) {
+      const int tail_size = 1 + static_cast<int>(random.below(2));
+      const cpu::Tuning tuning{.tail_size = tail_size,
+                               .scan = true,
+                               .lazy = false,
+                               .pools = false,
+                               .all_threads = true,
+                               .lists = false,
+                               .lookups = true};
+      EXPECT_TRUE(run_job(*cpu::make_backend(kernels, context, tuning), job) == expected)
+          << kernels.name << ", " << shape.columns << " columns, tails of " << tail_size;
     }
   }
 }
