@@ -2,6 +2,7 @@
 
 #include <array>
 #include <limits>
+#include <utility>
 
 namespace tway::generating {
 
@@ -62,12 +63,20 @@ std::span<const std::uint32_t> Gains::of_last(Column factor) {
   return gains_;
 }
 
-bool Gains::improve(std::span<Value> row, Column factor) {
+std::span<const std::uint32_t> Gains::of(std::span<const Value> row, Column factor) {
+  count(members_[factor], factor, row[factor]);
+  return gains_;
+}
+
+bool Gains::improve(std::span<Value> row, Column factor, std::span<const std::uint64_t> urgency) {
+  const auto merit = [&](Value level) {
+    return std::pair(gains_[level], urgency.empty() ? 0 : urgency[level]);
+  };
   const Value before = row[factor];
-  count(members_[factor], factor, before);
+  of(row, factor);
   for (std::size_t at = 0; at < gains_.size(); ++at) {
     const auto level = static_cast<Value>(at);
-    if (gains_[level] > gains_[row[factor]] && task_.rules.can_set(row, factor, level)) {
+    if (merit(level) > merit(row[factor]) && task_.rules.can_set(row, factor, level)) {
       row[factor] = level;
     }
   }

@@ -29,8 +29,12 @@ class Gains {
   /// By level: in how many of those sets it is new. `held` must be as for level 0.
   std::span<const std::uint32_t> of_last(Column factor);
 
-  /// Gives a cell of a full row the valid level that covers most. Returns whether it changed.
-  bool improve(std::span<Value> row, Column factor);
+  /// By level: in how many sets a cell of a full row would be new.
+  std::span<const std::uint32_t> of(std::span<const Value> row, Column factor);
+
+  /// Gives a cell of a full row the valid level that covers most. Among equals it keeps its
+  /// level, or takes the one of highest `urgency`. Returns whether it changed.
+  bool improve(std::span<Value> row, Column factor, std::span<const std::uint64_t> urgency = {});
 
   /// Uncovered::cover, for the full row that `held` describes.
   template <class OnNew>

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 #include <numeric>
+#include <tuple>
 #include <vector>
 
 #include "engine/engine.hpp"
@@ -85,24 +86,56 @@ class Pool {
     task_.check_stop();
     const auto active = row.first(task_.problem.active);
     auto unset = active.begin();
+    const auto is_unset = [&](Column factor) { return row[factor] == kUnset; };
     for (std::size_t tried = 0; tried < drawn_.size() && unset != active.end(); ++tried) {
-      uncovered_.merge(drawn_[task_.random.below(drawn_.size())], row);
+      const Combination& next = drawn_[task_.random.below(drawn_.size())];
+      // One that shares a cell with the row costs fewer cells, so those get the first half of the
+      // tries.
+      const bool is_apart = std::ranges::all_of(uncovered_.sets()[next.set], is_unset);
+      if (is_apart && tried > 0 && tried < drawn_.size() / 2) continue;
+      uncovered_.merge(next, row);
       unset = std::find(unset, active.end(), kUnset);
     }
     task_.rules.fill(row, task_.random);
   }
 
-  /// Goes round the cells that `start` leaves open, until no change to one covers more.
+  /// Changes the cells that `start` leaves open, until no change to one covers more.
   void climb(std::span<Value> row, std::span<const Value> start) {
     const Column active = task_.problem.active;
     for (Column last = 0; last < active; ++last) {
       for (const auto set : gains_.ending_at(last))
         gains_.held[set] = uncovered_.sets().held(set, row);
     }
+    // The steepest way gives the fewest rows for a small problem, and going round for a large one.
+    if (size_ == kLargestPool) {
+      while (make_best_change(row, start)) task_.check_stop();
+      return;
+    }
     for (Column factor = 0, settled = 0; settled < active; factor = (factor + 1) % active) {
       task_.check_stop();
-      settled = start[factor] == kUnset && gains_.improve(row, factor) ? 1 : settled + 1;
+      const bool changes = start[factor] == kUnset && gains_.improve(row, factor, behind_[factor]);
+      settled = changes ? 1 : settled + 1;
     }
+  }
+
+  bool make_best_change(std::span<Value> row, std::span<const Value> start) {
+    std::vector<std::tuple<std::uint32_t, std::int64_t, Column, Value>> changes;
+    for (Column factor = 0; factor < task_.problem.active; ++factor) {
+      if (start[factor] != kUnset) continue;
+      const std::span<const std::uint32_t> gains = gains_.of(row, factor);
+      const Value now = row[factor];
+      for (std::size_t level = 0; level < gains.size(); ++level) {
+        if (gains[level] <= gains[now]) continue;
+        changes.emplace_back(gains[level] - gains[now],
+                             behind_[factor][level] - behind_[factor][now], factor, level);
+      }
+    }
+    std::ranges::sort(changes, std::greater{});
+    for (const auto& [gain, urgency, factor, level] : changes) {
+      if (task_.rules.can_set(row, factor, level))
+        return gains_.improve(row, factor, behind_[factor]);
+    }
+    return false;
   }
 
   [[nodiscard]] std::uint64_t urgency(std::span<const Value> row) const {
