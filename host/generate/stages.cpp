@@ -144,7 +144,8 @@ class Stage {
           std::min(shares, 1 + count_combinations(problem) / tuning::kCombinationsForFullShare);
     }
     const std::uint64_t held = base::saturating_multiply(rows, count_sets(problem));
-    return {share(problem), shares * share(problem) + held / tuning::kHeldPerWork};
+    return {share(problem), shares * share(problem) + held / tuning::kHeldPerWork,
+            effort_ < kUsualEffort ? tuning::kShortPatience : tuning::kLongPatience};
   }
 
   void cover(CoverTask& task, Rows& rows, std::size_t enough = 0) {

@@ -173,9 +173,6 @@ def test_shards_keep_the_budget_with_their_switches(box):
     ]
     assert (
         0
-        < sum(
-            len(rows) + 5 * sum(a["CC"] != b["CC"] for a, b in pairwise(rows))
-            for rows in shards
-        )
+        < sum(len(rows) + 5 * sum(a["CC"] != b["CC"] for a, b in pairwise(rows)) for rows in shards)
         <= 30
     )

@@ -25,7 +25,9 @@ inline constexpr std::uint64_t kHeldPerWork = 128;
 inline constexpr std::uint64_t kSharesToThin = 2;
 inline constexpr std::uint64_t kWorkToThin = 32;
 /// The search gives up after so many shares without a gain, and one more for so many cells.
-inline constexpr std::uint64_t kLeastPatience = 2;
+/// From the effort of `smallest` on, it waits longer.
+inline constexpr std::uint64_t kShortPatience = 2;
+inline constexpr std::uint64_t kLongPatience = 6;
 inline constexpr std::uint64_t kCellsPerPatience = 1500;
 /// A row limit that IPOG misses gets at least this effort, since IPOG cannot stop early.
 inline constexpr int kEffortUnderLimit = 2;

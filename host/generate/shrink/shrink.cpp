@@ -132,7 +132,7 @@ class Shrinker {
 
   void renew_patience() {
     const std::uint64_t shares =
-        tuning::kLeastPatience + size_ * formula_.distinct.size() / tuning::kCellsPerPatience;
+        budget_.patience + size_ * formula_.distinct.size() / tuning::kCellsPerPatience;
     end_ = std::min(budget_.total, work() + budget_.share * shares);
   }
 

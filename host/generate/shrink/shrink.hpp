@@ -11,9 +11,10 @@
 namespace tway::generating {
 
 struct SearchBudget {
-  /// The search gives up when it has gained nothing for a few shares.
   std::uint64_t share = 0;
   std::uint64_t total = 0;
+  /// The search gives up after so many shares without a gain, or more in a large suite.
+  std::uint64_t patience = 1;
 };
 
 /// Removes rows from a suite of whole coverage while it stays whole, down to `target` at most.
