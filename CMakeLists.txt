@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tway VERSION 0.2.0 DESCRIPTION "A SIMD and GPU engine for combinatorial testing" LANGUAGES CXX)
+project(tway VERSION 0.3.0 DESCRIPTION "A SIMD and GPU engine for combinatorial testing" LANGUAGES CXX)
 
 # A project that fetches tway wants the library, and pip wants the wheel.
 if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)

@@ -5,7 +5,7 @@
 set(layers host/include host/base host/engine cpu_fallback kernels host/suite host/model host/formats
     host/measure host/prioritize host/locate host/generate host/run host/report host/simulate
     host/throughput host/api host/cli python)
-# These may include only the public headers and their own.
+# These may include only the public headers, host/base and their own.
 set(front_ends host/cli python)
 # Only host/api knows these.
 set(back_ends cpu_fallback kernels)
@@ -49,8 +49,8 @@ function(check_include source header)
   if(to STREQUAL from OR to STREQUAL host/include)
   elseif(to_rank GREATER from_rank)
     message(SEND_ERROR "${source} includes ${header}, but ${to} is a later layer than ${from}")
-  elseif(from IN_LIST front_ends)
-    message(SEND_ERROR "${source} includes ${header}, but a front end has only the public headers")
+  elseif(from IN_LIST front_ends AND NOT to STREQUAL host/base)
+    message(SEND_ERROR "${source} includes ${header}, but a front end has only the public headers and host/base")
   elseif(to IN_LIST back_ends AND NOT from STREQUAL host/api)
     message(SEND_ERROR "${source} includes ${header}, but only host/api knows the back ends")
   endif()

@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "base/counting.hpp"
+#include "base/machine.hpp"
 #include "cpu_fallback/footprint.hpp"
 #include "cpu_fallback/list_scorer.hpp"
 #include "cpu_fallback/pool_scorer.hpp"
 #include "cpu_fallback/shared_lists.hpp"
 #include "engine/greedy.hpp"
 #include "tway/errors.hpp"
-#include "tway/machine.hpp"
 
 namespace tway::cpu {
 namespace {

@@ -5,9 +5,9 @@
 #include <cstring>
 #include <limits>
 
+#include "base/machine.hpp"
 #include "base/team.hpp"
 #include "engine/greedy.hpp"
-#include "tway/machine.hpp"
 
 namespace tway::cpu {
 namespace {

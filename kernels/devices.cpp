@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "kernels/launch.hpp"
 #include "kernels/on_device.hpp"
 #include "kernels/runtime/check.hpp"
-#include "tway/text.hpp"
 
 namespace tway::cuda {
 namespace {

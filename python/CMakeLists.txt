@@ -27,7 +27,7 @@ add_compile_options(-Og)
 # nanobind has the stable ABI from Python 3.12.
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
-target_include_directories(_core PRIVATE ../host/include)
+target_include_directories(_core PRIVATE ../host/include ../host)
 target_link_libraries(_core PRIVATE tway_wheel)
 get_directory_property(nanobind_library BUILDSYSTEM_TARGETS)
 list(FILTER nanobind_library INCLUDE REGEX "^nanobind")

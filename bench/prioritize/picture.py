@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def curve(tway: str, strategy: str) -> list[float]:
     """The share of the suite's pairs that its first rows hold, from none of them."""
-    command = [tway, "prioritize", str(ROOT / "examples/checkout/suite.csv"), "--ignore", "Minutes"]
+    command = [tway, "prioritize", str(ROOT / "examples/checkout/suite.csv")]
     command += ["-t", "2", "--strategy", strategy, "--annotate", "--quiet"]
     table = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     shares = [float(row["tway_coverage"]) for row in csv.DictReader(table.splitlines())]

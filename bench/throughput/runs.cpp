@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/machine.hpp"
 #include "benchmarks.hpp"
 #include "throughput/baselines.hpp"
 #include "tway/coverage.hpp"
 #include "tway/inventory.hpp"
-#include "tway/machine.hpp"
 #include "tway/prioritize.hpp"
 
 namespace tway::benchmarks {

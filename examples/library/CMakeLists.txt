@@ -7,7 +7,7 @@ if(TWAY_GIT_URL)
   FetchContent_Declare(tway GIT_REPOSITORY ${TWAY_GIT_URL} GIT_TAG main)
   FetchContent_MakeAvailable(tway)
 else()
-  find_package(tway 0.1 REQUIRED)
+  find_package(tway 0.3 REQUIRED)
 endif()
 
 add_executable(example example.cpp)

@@ -15,12 +15,12 @@
 
 #include "api/automatic/auto_backend.hpp"
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "cpu_fallback/cpu_backend.hpp"
 #include "cpu_fallback/instruction_sets.hpp"
 #include "kernels/cuda_backend.hpp"
 #include "tway/errors.hpp"
 #include "tway/inventory.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 namespace {

@@ -10,6 +10,7 @@
 #include "api/backends.hpp"
 #include "api/figures.hpp"
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "measure/curves.hpp"
 #include "measure/scored_suite.hpp"
 #include "model/solver.hpp"
@@ -19,7 +20,6 @@
 #include "prioritize/shards.hpp"
 #include "prioritize/weights.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 namespace {

@@ -5,12 +5,12 @@
 #include <limits>
 
 #include "api/backends.hpp"
+#include "base/text.hpp"
 #include "engine/engine.hpp"
 #include "measure/scored_suite.hpp"
 #include "prioritize/suite_share.hpp"
 #include "prioritize/weights.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 

@@ -4,12 +4,12 @@
 
 #include "api/backends.hpp"
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "simulate/cluster.hpp"
 #include "simulate/load.hpp"
 #include "simulate/output/outputs.hpp"
 #include "simulate/runner.hpp"
 #include "tway/inventory.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 

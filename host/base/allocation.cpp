@@ -2,10 +2,10 @@
 #include <map>
 
 #include "base/control_groups.hpp"
+#include "base/machine.hpp"
+#include "base/text.hpp"
 #include "tway/errors.hpp"
-#include "tway/machine.hpp"
 #include "tway/ranks.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "tway/text.hpp"
+#include "base/text.hpp"
 
 namespace tway::text {
 

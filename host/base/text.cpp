@@ -186,14 +186,6 @@ std::size_t text_length(std::string_view bytes) {
 
 std::string printable(std::string_view text) { return escaped(text, true); }
 
-std::size_t display_width(std::string_view text) {
-  std::size_t width = 0;
-  while (!text.empty()) {
-    width += utf8proc_charwidth(static_cast<utf8proc_int32_t>(take_character(text)));
-  }
-  return width;
-}
-
 std::size_t line_at(std::string_view text, std::size_t offset) {
   return 1 + std::ranges::count(text.substr(0, offset), '\n');
 }

@@ -9,8 +9,8 @@
 #include <string>
 #include <utility>
 
+#include "base/text.hpp"
 #include "cli/interrupt.hpp"
-#include "tway/text.hpp"
 
 namespace tway::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/text.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway::cli {
 namespace {

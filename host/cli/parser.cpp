@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/text.hpp"
 #include "cli/program.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway::cli {
 namespace {

@@ -6,12 +6,12 @@
 #include <cstdio>
 #include <new>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
 #include "tway/errors.hpp"
-#include "tway/files.hpp"
 #include "tway/inventory.hpp"
-#include "tway/text.hpp"
 
 namespace tway::cli {
 namespace {

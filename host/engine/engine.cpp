@@ -10,10 +10,10 @@
 #include "base/counting.hpp"
 #include "base/machine.hpp"
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "engine/measuring.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
-#include "tway/text.hpp"
 
 namespace tway::engine {
 namespace {

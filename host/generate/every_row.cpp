@@ -10,8 +10,8 @@
 #include "base/counting.hpp"
 #include "base/machine.hpp"
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "tway/limits.hpp"
-#include "tway/text.hpp"
 
 namespace tway::generating {
 namespace {

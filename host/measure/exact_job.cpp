@@ -11,12 +11,11 @@
 
 #include "base/machine.hpp"
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "engine/engine.hpp"
 #include "measure/set_drawer.hpp"
 #include "model/solver.hpp"
 #include "tway/errors.hpp"
-#include "tway/machine.hpp"
-#include "tway/text.hpp"
 
 namespace tway::measure {
 namespace {
@@ -27,6 +26,9 @@ constexpr double kSecondsPerMark = 0.3e-9;
 constexpr double kSecondsPerBit = 0.04e-9;
 /// To take a new combination off the scores of 512 candidates.
 constexpr double kSecondsPerUpdate = 1.2e-9;
+/// To look up one set that a candidate shares with the pick. Finding them is worth ten.
+constexpr double kSecondsPerLookup = 0.3e-9;
+constexpr std::size_t kMostLookupColumns = 58;
 constexpr double kSecondsPerHash = 15e-9;
 constexpr double kSecondsPerRuledCombination = 5e-9;
 constexpr double kLongSeconds = 30;
@@ -125,8 +127,15 @@ void note_long_ordering(const ScoredSuite& scored, std::span<const engine::Layer
   double seconds = 0;
   const engine::Space space = scored.space(layers);
   for (const engine::Layer& layer : space.layers) {
-    seconds += seconds_to_order(static_cast<double>(picks), static_cast<double>(scored.size()),
-                                sets_in(layer), combinations_in(layer, space.value_counts));
+    const double sets = sets_in(layer), combinations = combinations_in(layer, space.value_counts);
+    const double steps = static_cast<double>(picks), rows = static_cast<double>(scored.size());
+    const double by_adders = seconds_to_order(steps, rows, sets, combinations);
+    const double by_lookups = seconds_to_order(steps, 0, sets, combinations) +
+                              steps * (rows - steps / 2) *
+                                  (10 + sets * sets / std::max(combinations, 1.0)) *
+                                  kSecondsPerLookup;
+    const bool may_look_up = layer.strength > 1 && space.value_counts.size() <= kMostLookupColumns;
+    seconds += may_look_up ? std::min(by_adders, by_lookups) : by_adders;
   }
   note_if_long("ordering", seconds, 0, sampling, context);
 }

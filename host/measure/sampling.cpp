@@ -9,8 +9,8 @@
 
 #include "base/contract.hpp"
 #include "base/counting.hpp"
+#include "base/text.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 namespace {

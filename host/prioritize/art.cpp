@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/machine.hpp"
 #include "base/nearest_rows.hpp"
 #include "base/random.hpp"
 #include "base/team.hpp"
 #include "prioritize/streams.hpp"
-#include "tway/machine.hpp"
 
 namespace tway::ordering {
 namespace {

@@ -10,12 +10,12 @@
 #include <string_view>
 
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "prioritize/names.hpp"
 #include "prioritize/sequence.hpp"
 #include "suite/merge_values.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
-#include "tway/text.hpp"
 
 namespace tway::ordering {
 namespace {

@@ -6,11 +6,11 @@
 #include <cmath>
 
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "prioritize/names.hpp"
 #include "prioritize/priorities.hpp"
 #include "tway/errors.hpp"
 #include "tway/generate.hpp"
-#include "tway/text.hpp"
 
 namespace tway::ordering {
 namespace {

@@ -6,9 +6,9 @@
 #include <array>
 
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "tway/errors.hpp"
 #include "tway/prioritize.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 

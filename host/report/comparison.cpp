@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "report/cut.hpp"
 #include "report/samples.hpp"
-#include "tway/text.hpp"
 
 namespace tway::report {
 namespace {

@@ -8,10 +8,10 @@
 #include <memory>
 #include <numeric>
 
+#include "base/text.hpp"
 #include "report/cut.hpp"
 #include "report/samples.hpp"
 #include "report/sections.hpp"
-#include "tway/text.hpp"
 
 namespace tway::report {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
 #include "tway/model.hpp"
-#include "tway/text.hpp"
 
 namespace tway::report {
 namespace {

@@ -8,11 +8,11 @@
 #include <optional>
 #include <utility>
 
+#include "base/text.hpp"
 #include "prioritize/suite_share.hpp"
 #include "report/cut.hpp"
 #include "report/samples.hpp"
 #include "report/sections.hpp"
-#include "tway/text.hpp"
 
 namespace tway::report {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.hpp"
 #include "report/cut.hpp"
 #include "report/samples.hpp"
 #include "report/sections.hpp"
-#include "tway/text.hpp"
 
 namespace tway::report {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "tway/text.hpp"
+#include "base/text.hpp"
 
 namespace tway::report {
 

@@ -16,8 +16,8 @@
 #include <thread>
 
 #include "base/descriptor.hpp"
+#include "base/text.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway::running {
 namespace {

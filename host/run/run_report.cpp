@@ -5,12 +5,12 @@
 #include <nlohmann/json.hpp>
 
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "locate/causes/diagnose.hpp"
 #include "locate/evidence/checks.hpp"
 #include "locate/wording/wording.hpp"
 #include "run/results/failure_line.hpp"
 #include "tway/run.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 namespace {

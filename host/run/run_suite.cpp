@@ -4,13 +4,13 @@
 #include <utility>
 
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "locate/evidence/checks.hpp"
 #include "model/bind.hpp"
 #include "model/solver.hpp"
 #include "run/runner.hpp"
 #include "run/test_command.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 namespace {

@@ -11,12 +11,12 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "locate/evidence/checks.hpp"
 #include "run/results/failure_line.hpp"
 #include "run/results/figures.hpp"
 #include "run/results/saved_runs.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway::running {
 namespace {

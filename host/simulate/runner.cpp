@@ -5,9 +5,9 @@
 #include <cmath>
 #include <mutex>
 
+#include "base/machine.hpp"
 #include "base/team.hpp"
 #include "tway/errors.hpp"
-#include "tway/machine.hpp"
 
 namespace tway::simulating {
 namespace {

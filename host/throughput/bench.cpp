@@ -7,6 +7,7 @@
 #include <functional>
 #include <utility>
 
+#include "base/machine.hpp"
 #include "base/messages.hpp"
 #include "base/team.hpp"
 #include "throughput/baselines.hpp"
@@ -14,7 +15,6 @@
 #include "tway/errors.hpp"
 #include "tway/generate.hpp"
 #include "tway/inventory.hpp"
-#include "tway/machine.hpp"
 #include "tway/prioritize.hpp"
 
 namespace tway {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/machine.hpp"
+#include "base/text.hpp"
 #include "report/page.hpp"
 #include "tway/bench.hpp"
 #include "tway/inventory.hpp"
-#include "tway/machine.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 namespace {

@@ -7,11 +7,11 @@
 #include <tuple>
 #include <utility>
 
+#include "base/text.hpp"
 #include "bindings.hpp"
 #include "tway/inventory.hpp"
 #include "tway/job.hpp"
 #include "tway/limits.hpp"
-#include "tway/text.hpp"
 
 namespace tway::python {
 namespace {

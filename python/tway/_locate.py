@@ -65,8 +65,6 @@ class Diagnosis:
     unexplained: int
     """The failed rows that hold no cause."""
     flaky: list[Row]
-    effects: list[Any]
-    """Columns that may follow from the outcome, such as a duration."""
     runs: list[tuple[Row, Answer]]
     """Each call of `run`, with its answer."""
     extra_runs: int
@@ -135,7 +133,6 @@ def locate(
         found["passed"],
         found["unexplained"],
         [source.decode(cells.items()) for cells in found["flaky"]],
-        [source.meaning(name)[0] for name in found.get("effects", ())],
         runs,
         found["extra_runs"],
         suggested,

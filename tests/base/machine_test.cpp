@@ -1,4 +1,4 @@
-#include "tway/machine.hpp"
+#include "base/machine.hpp"
 
 #include <gmock/gmock.h>
 

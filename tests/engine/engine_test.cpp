@@ -8,10 +8,10 @@
 
 #include "api/backends.hpp"
 #include "base/counting.hpp"
+#include "base/text.hpp"
 #include "support/backend_properties.hpp"
 #include "tway/errors.hpp"
 #include "tway/inventory.hpp"
-#include "tway/text.hpp"
 
 namespace tway::engine {
 namespace {

@@ -2,10 +2,10 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/text.hpp"
 #include "kernels/ptx/costs.hpp"
 #include "kernels/ptx/grid.hpp"
 #include "kernels/stand_in/device.hpp"
-#include "tway/text.hpp"
 
 namespace tway::ptx {
 namespace {

@@ -40,7 +40,6 @@ TEST(Text, QuotesStayOnOneLineAndEndOnAWholeCharacter) {
 
 TEST(Text, FoldsCaseInAnyScriptAndKeepsStrayBytes) {
   EXPECT_EQ(text::fold_case("ΟΔΟΣ οδος ЖÄİ \xFF"), "οδοσ οδοσ жäi \xFF");
-  EXPECT_EQ(text::display_width("a語e\u0301"), 4U);
 }
 
 TEST(Text, ShowsControlAndDirectionCharactersAsEscapes) {

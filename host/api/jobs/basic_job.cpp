@@ -6,10 +6,10 @@
 
 #include "base/files.hpp"
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "tway/errors.hpp"
 #include "tway/inventory.hpp"
 #include "tway/limits.hpp"
-#include "tway/text.hpp"
 
 namespace tway::jobs {
 

@@ -1,11 +1,11 @@
 #include "api/jobs/basic_job.hpp"
 #include "api/jobs/json.hpp"
 #include "api/jobs/loaded_suite.hpp"
+#include "base/machine.hpp"
+#include "base/text.hpp"
 #include "tway/bench.hpp"
 #include "tway/inventory.hpp"
 #include "tway/limits.hpp"
-#include "tway/machine.hpp"
-#include "tway/text.hpp"
 
 namespace tway::jobs {
 namespace {

@@ -8,15 +8,15 @@
 #include "api/jobs/loaded_suite.hpp"
 #include "api/jobs/steps.hpp"
 #include "base/counting.hpp"
+#include "base/machine.hpp"
+#include "base/text.hpp"
 #include "tway/costs.hpp"
 #include "tway/coverage.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
-#include "tway/machine.hpp"
 #include "tway/prioritize.hpp"
 #include "tway/ranks.hpp"
 #include "tway/side_files.hpp"
-#include "tway/text.hpp"
 
 namespace tway::jobs {
 namespace {

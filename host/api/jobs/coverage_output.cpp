@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "api/jobs/json.hpp"
-#include "tway/text.hpp"
+#include "base/text.hpp"
 
 namespace tway::jobs {
 namespace {

@@ -8,10 +8,10 @@
 #include "api/jobs/method_option.hpp"
 #include "api/jobs/model_input.hpp"
 #include "api/jobs/table_input.hpp"
+#include "base/text.hpp"
 #include "tway/errors.hpp"
 #include "tway/generate.hpp"
 #include "tway/limits.hpp"
-#include "tway/text.hpp"
 
 namespace tway::jobs {
 namespace {

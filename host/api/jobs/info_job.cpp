@@ -5,9 +5,9 @@
 
 #include "api/jobs/basic_job.hpp"
 #include "api/jobs/json.hpp"
+#include "base/machine.hpp"
+#include "base/text.hpp"
 #include "tway/inventory.hpp"
-#include "tway/machine.hpp"
-#include "tway/text.hpp"
 
 namespace tway::jobs {
 namespace {

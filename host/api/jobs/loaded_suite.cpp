@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.hpp"
 #include "suite/layout/layout.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway::jobs {
 namespace {

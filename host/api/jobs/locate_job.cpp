@@ -5,14 +5,14 @@
 #include "api/jobs/basic_job.hpp"
 #include "api/jobs/json.hpp"
 #include "api/jobs/test_input.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "measure/scored_suite.hpp"
 #include "run/results/outcome_column.hpp"
 #include "tway/errors.hpp"
-#include "tway/files.hpp"
 #include "tway/limits.hpp"
 #include "tway/results.hpp"
 #include "tway/run.hpp"
-#include "tway/text.hpp"
 
 namespace tway::jobs {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "api/jobs/table_input.hpp"
 #include "api/run.hpp"
-#include "tway/text.hpp"
+#include "base/text.hpp"
 
 namespace tway::jobs {
 

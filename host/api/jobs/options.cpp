@@ -6,10 +6,10 @@
 #include <cmath>
 
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "suite/side_files/amounts.hpp"
 #include "tway/costs.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway::jobs {
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -64,9 +65,11 @@ class Options {
 
   /// `parse` makes the target's value from the text.
   template <class Target, class Parse>
-  void parsed(std::string names, std::string placeholder, Target& target, Parse parse,
+  void parsed(std::string names, std::string placeholder, Target& target, const Parse& parse,
               std::string help) {
-    const auto set = [&target, parse](const std::string& typed) { target = parse(typed); };
+    const auto set = [&target, parse = std::decay_t<Parse>(parse)](const std::string& typed) {
+      target = parse(typed);
+    };
     option(std::move(names), std::move(placeholder), set, std::move(help));
   }
 

@@ -8,11 +8,11 @@
 #include <utility>
 
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "suite/side_files/amounts.hpp"
 #include "tway/errors.hpp"
 #include "tway/generate.hpp"
 #include "tway/side_files.hpp"
-#include "tway/text.hpp"
 
 namespace tway::jobs {
 namespace {

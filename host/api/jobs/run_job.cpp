@@ -6,9 +6,9 @@
 #include "api/jobs/order_input.hpp"
 #include "api/jobs/test_input.hpp"
 #include "api/run.hpp"
+#include "base/files.hpp"
 #include "suite/columns.hpp"
 #include "tway/errors.hpp"
-#include "tway/files.hpp"
 #include "tway/limits.hpp"
 #include "tway/run.hpp"
 

@@ -2,10 +2,10 @@
 
 #include "api/jobs/basic_job.hpp"
 #include "api/jobs/json.hpp"
+#include "base/text.hpp"
 #include "tway/errors.hpp"
 #include "tway/ranks.hpp"
 #include "tway/simulate.hpp"
-#include "tway/text.hpp"
 
 namespace tway::jobs {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "api/jobs/json.hpp"
-#include "tway/text.hpp"
+#include "base/text.hpp"
 
 namespace tway::jobs {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway::jobs {
 namespace {

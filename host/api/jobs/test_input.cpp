@@ -7,11 +7,11 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text.hpp"
 #include "run/results/failure_line.hpp"
 #include "run/test_command.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
-#include "tway/text.hpp"
 
 namespace tway::jobs {
 namespace {

@@ -2,9 +2,9 @@
 #include <cstdio>
 #include <exception>
 
+#include "base/files.hpp"
 #include "cli/manual/manual.hpp"
 #include "cli/program.hpp"
-#include "tway/files.hpp"
 
 namespace tway::cli {
 namespace {

@@ -6,10 +6,10 @@
 #include <cstdlib>
 #include <utility>
 
+#include "base/text.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/mpi/mpi_communicator.hpp"
 #include "cli/program.hpp"
-#include "tway/text.hpp"
 
 namespace tway::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "tway/machine.hpp"
+#include "base/machine.hpp"
 
 // MPI ends the job on an error of its own, so its return codes need no check.
 namespace tway::cli {

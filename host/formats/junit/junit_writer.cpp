@@ -4,8 +4,8 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "base/text.hpp"
 #include "tway/junit.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "base/text.hpp"
 #include "formats/tables/writers.hpp"
 #include "suite/layout/records.hpp"
-#include "tway/text.hpp"
 
 namespace tway::suite {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "formats/tables/write_table.hpp"
 #include "formats/tables/writers.hpp"
 #include "suite/layout/records.hpp"
-#include "tway/text.hpp"
 
 namespace tway::suite {
 namespace {

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/files.hpp"
+#include "base/machine.hpp"
 #include "base/messages.hpp"
 #include "base/text.hpp"
 #include "formats/detect.hpp"
@@ -11,7 +12,6 @@
 #include "formats/tables/readers.hpp"
 #include "model/limits.hpp"
 #include "tway/errors.hpp"
-#include "tway/machine.hpp"
 #include "tway/model.hpp"
 #include "tway/table.hpp"
 

@@ -6,8 +6,8 @@
 #include <memory>
 #include <utility>
 
+#include "base/machine.hpp"
 #include "generate/families/completion.hpp"
-#include "tway/machine.hpp"
 
 namespace tway::generating {
 namespace {

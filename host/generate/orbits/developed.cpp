@@ -4,12 +4,12 @@
 #include <optional>
 #include <vector>
 
+#include "base/machine.hpp"
 #include "base/subsets.hpp"
 #include "base/team.hpp"
 #include "generate/algebra/ranks.hpp"
 #include "generate/orbits/groups.hpp"
 #include "generate/orbits/starters.hpp"
-#include "tway/machine.hpp"
 
 namespace tway::generating {
 namespace {

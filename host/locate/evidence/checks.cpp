@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "model/check.hpp"
 #include "tway/errors.hpp"
 #include "tway/limits.hpp"
-#include "tway/text.hpp"
 
 namespace tway::locating {
 

@@ -5,8 +5,8 @@
 #include <limits>
 #include <vector>
 
+#include "base/text.hpp"
 #include "locate/wording/wording.hpp"
-#include "tway/text.hpp"
 
 namespace tway::locating {
 namespace {

@@ -7,12 +7,12 @@
 #include <map>
 #include <optional>
 
+#include "base/text.hpp"
 #include "locate/wording/wording.hpp"
 #include "model/rules/number.hpp"
 #include "tway/causes.hpp"
 #include "tway/errors.hpp"
 #include "tway/model.hpp"
-#include "tway/text.hpp"
 
 namespace tway {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tway/text.hpp"
+#include "base/text.hpp"
 
 namespace tway::running {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 
 #include "base/messages.hpp"
+#include "base/text.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway::running {
 namespace {

@@ -10,8 +10,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/text.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway::running {
 namespace {

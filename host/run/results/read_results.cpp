@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/machine.hpp"
 #include "base/text.hpp"
 #include "model/bind.hpp"
 #include "model/check.hpp"
@@ -15,7 +16,6 @@
 #include "suite/merge_values.hpp"
 #include "suite/outcomes.hpp"
 #include "tway/errors.hpp"
-#include "tway/machine.hpp"
 #include "tway/results.hpp"
 
 namespace tway {

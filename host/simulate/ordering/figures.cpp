@@ -5,13 +5,13 @@
 #include <numeric>
 #include <utility>
 
+#include "base/machine.hpp"
 #include "base/team.hpp"
 #include "measure/curves.hpp"
 #include "simulate/ordering/ordering.hpp"
 #include "simulate/plan/study.hpp"
 #include "tway/costs.hpp"
 #include "tway/errors.hpp"
-#include "tway/machine.hpp"
 
 namespace tway::simulating {
 namespace {

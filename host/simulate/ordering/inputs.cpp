@@ -5,13 +5,13 @@
 #include <cmath>
 #include <map>
 
+#include "base/text.hpp"
 #include "simulate/kinds/kind.hpp"
 #include "simulate/ordering/ordering.hpp"
 #include "tway/costs.hpp"
 #include "tway/errors.hpp"
 #include "tway/side_files.hpp"
 #include "tway/table.hpp"
-#include "tway/text.hpp"
 
 namespace tway::simulating {
 namespace {

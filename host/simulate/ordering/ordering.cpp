@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "base/random.hpp"
+#include "base/text.hpp"
 #include "measure/metrics.hpp"
 #include "simulate/kinds/kind.hpp"
 #include "tway/limits.hpp"
-#include "tway/text.hpp"
 
 /// Huang and co-authors' experiment: how early does each order cover combinations and find faults?
 namespace tway::simulating {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.hpp"
 #include "prioritize/priorities.hpp"
 #include "simulate/kinds/kind.hpp"
 #include "simulate/ordering/ordering.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway::simulating {
 namespace {

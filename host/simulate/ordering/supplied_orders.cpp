@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include "base/machine.hpp"
+#include "base/text.hpp"
 #include "measure/scored_suite.hpp"
 #include "simulate/ordering/ordering.hpp"
 #include "simulate/plan/study.hpp"
 #include "tway/errors.hpp"
 #include "tway/side_files.hpp"
-#include "tway/text.hpp"
 
 namespace tway::simulating {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/text.hpp"
 #include "simulate/output/display.hpp"
-#include "tway/text.hpp"
 
 namespace tway::simulating {
 namespace {

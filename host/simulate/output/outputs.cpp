@@ -8,10 +8,10 @@
 #include <system_error>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "simulate/journal.hpp"
 #include "simulate/output/display.hpp"
 #include "tway/errors.hpp"
-#include "tway/text.hpp"
 
 namespace tway::simulating {
 namespace {

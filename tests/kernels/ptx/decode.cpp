@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text.hpp"
 #include "kernels/ptx/program.hpp"
-#include "tway/text.hpp"
 
 namespace tway::ptx {
 namespace {

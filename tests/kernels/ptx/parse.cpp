@@ -3,8 +3,8 @@
 #include <cctype>
 #include <map>
 
+#include "base/text.hpp"
 #include "kernels/ptx/program.hpp"
-#include "tway/text.hpp"
 
 namespace tway::ptx {
 namespace {
