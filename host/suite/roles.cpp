@@ -166,6 +166,9 @@ class ColumnEvidence {
     // Among features that are on or off, one may well be named Date or Log.
     if (has_features_ && cells.rows_with(is_switch) == rows()) return mirror_role(column, hint);
     if (hint.role == Role::kIdentifier && is_identifier(column, hint)) return Role::kIdentifier;
+    const bool has_titles =
+        cells.values() > kRowsToTellIdentifiers && 2 * cells.rows_with(is_prose) > rows();
+    if (hint.role == Role::kIdentifier && has_titles && !is_crossed(column)) return Role::kLog;
     const std::size_t blank = hint.role == Role::kParameter ? 0 : cells.rows_with(is_nothing);
     if (hint.role == Role::kMeasurement && 2 * cells.rows_with(is_figure) >= rows() - blank) {
       return effect_role(column, hint);
@@ -216,7 +219,9 @@ class ColumnEvidence {
     if (!of_verdicts || is_rival || (!is_plain && (is_combined || cells.rows_with(is_pass) == 0))) {
       return Role::kParameter;
     }
-    return (is_plain && !is_combined) || cells.values() == 1 ? Role::kOutcome : Role::kDoubtful;
+    // In a large suite, the outcome of a column such as "Test" meets every other value too.
+    const bool is_sure = is_plain && (!is_combined || hint.role != Role::kParameter);
+    return is_sure || cells.values() == 1 ? Role::kOutcome : Role::kDoubtful;
   }
 
   /// For a column whose cells are of the kind that its name says.

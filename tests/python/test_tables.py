@@ -176,3 +176,17 @@ def test_shards_keep_the_budget_with_their_switches(box):
         < sum(len(rows) + 5 * sum(a["CC"] != b["CC"] for a, b in pairwise(rows)) for rows in shards)
         <= 30
     )
+
+
+def test_titles_that_repeat_are_no_parameter(box):
+    rows = product("abc", "wxyz", "pq", "01")
+    lines = "".join(f"User {a} pays by {b},{a},{b},{c},{d}\n" for a, b, c, d in rows)
+    box.write("s.csv", "Title,Role,Payment,OS,TLS\n" + lines)
+    assert box.json("coverage s.csv")["parameters"] == 4
+
+
+def test_an_outcome_that_meets_every_value_is_no_parameter(box):
+    rows = product("ab", repeat=4)
+    lines = "".join(f"{','.join(row)},{'OK' if row.count('a') % 2 else 'KO'}\n" for row in rows)
+    box.write("s.csv", "A,B,C,D,Test\n" + lines)
+    assert box.json("coverage s.csv")["parameters"] == 4

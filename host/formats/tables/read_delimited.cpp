@@ -82,7 +82,7 @@ Reading try_reading(Layout& layout, Dialect dialect, const ReadOptions& options,
     const bool is_whole = record.width == first.width;
     // Quotes tell a row of empty values from a gap.
     if (record.fault == QuoteFault::kNone && splitter.is_blank(record.text) &&
-        !(is_whole && (options.empty_rows || record.text.find('"') != std::string_view::npos))) {
+        (!is_whole || (!options.empty_rows && record.text.find('"') == std::string_view::npos))) {
       continue;
     }
     if (count == 1 && dialect.separator == '|' && is_rule(record.text)) continue;
