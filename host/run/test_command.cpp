@@ -1,6 +1,7 @@
 #include "run/test_command.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -275,6 +276,16 @@ Test command_test(const CommandOptions& options, const Table& table,
     if (others.empty() && parameters[column].values.size() > 1) missing.push_back(names[column]);
   }
   std::erase(names, "");
+  // The shell splits {File size} in two, unless it is in quotes.
+  const std::string line = fmt::format("{}", fmt::join(options.words, " "));
+  for (const std::string& name : missing) {
+    if (name.find(' ') == name.npos ||
+        text::fold_case(line).find(text::fold_case('{' + name)) == line.npos) {
+      continue;
+    }
+    throw InputError(
+        fmt::format("the shell has split {{{0}}} at its space; write '{{{0}}}'", name));
+  }
   for (std::size_t at = 0; at < command.words.size(); ++at) {
     for (Piece& piece : command.words[at]) {
       for (const std::string& name : missing) check_other_marks(piece.text, name);

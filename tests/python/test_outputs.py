@@ -107,3 +107,8 @@ def test_a_star_that_may_be_a_value_is_not_replaced(box):
         1,
         2,
     )
+
+
+def test_a_placeholder_that_the_shell_split_is_no_pass(box):
+    box.write("m.pict", "OS: linux, mac\nFile size: 0, 9\n")
+    assert refused(box.tway("run m.pict -- true {OS} {File size}"), "'{File size}'")

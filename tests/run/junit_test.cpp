@@ -11,7 +11,6 @@ namespace tway::testing {
 namespace {
 
 using ::testing::ElementsAre;
-using ::testing::IsEmpty;
 using ::testing::ThrowsMessage;
 
 std::vector<TestCase> report_of(const std::string& cases) {

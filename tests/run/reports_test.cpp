@@ -47,9 +47,10 @@ TEST_F(Reports, PytestListsAFailedAttemptAsAnEmptyCase) {
   folder.write("r.xml", suite_of(attempt + passes + attempt + failure, "name='pytest' tests='4'"));
   EXPECT_EQ(blamed({"s.csv", "r.xml"}), xz_best);
   // It passed at last; two workers that both count ran it; another runner repeated it.
-  for (const std::string& flaky : {suite_of(passes + attempt + attempt, "name='pytest' tests='4'"),
-                                   suite_of(passes + attempt + failure, "name='pytest' tests='5'"),
-                                   suite_of(passes + attempt + failure, "name='ctest'")}) {
+  const std::string reports[] = {suite_of(passes + attempt + attempt, "name='pytest' tests='4'"),
+                                 suite_of(passes + attempt + failure, "name='pytest' tests='5'"),
+                                 suite_of(passes + attempt + failure, "name='ctest'")};
+  for (const std::string& flaky : reports) {
     folder.write("r.xml", flaky);
     EXPECT_EQ(json_of({"s.csv", "r.xml"})["flaky"], Json::array({xz_best})) << flaky;
   }
