@@ -24,9 +24,9 @@ Earned::Earned(Solver& solver, const Rows& rows, std::vector<std::uint32_t> valu
     const auto negative = solver.negative_column(rows[row]);
     (negative ? with_negative_in_[*negative] : ordinary_).push_back(row);
   }
-  // Most heads end late, so the words are filled from the last column.
+  // Most heads start early, so the words are filled from the first column.
   Place next;
-  for (std::size_t column = places_.size(); column-- > 0;) {
+  for (std::size_t column = 0; column < places_.size(); ++column) {
     if (value_counts_[column] > kWordBits) continue;
     if (next.shift + value_counts_[column] > kWordBits) next = {next.word + 1, 0};
     places_[column] = next;
@@ -37,26 +37,28 @@ Earned::Earned(Solver& solver, const Rows& rows, std::vector<std::uint32_t> valu
 }
 
 void Earned::look_at(std::span<const Column> columns) {
-  last_ = columns.back();
-  size_ = 1;
-  is_listed_ = value_counts_[last_] > kWordBits;
-  for (const Column column : columns) {
-    is_listed_ = is_listed_ || size_ >= kUnset || !with_negative_in_[column].empty();
-    size_ = base::saturating_multiply(size_, value_counts_[column]);
+  tail_ = columns.front();
+  const std::span<const Column> head = columns.subspan(1);
+  std::uint64_t head_size = 1;
+  is_listed_ = value_counts_[tail_] > kWordBits || !with_negative_in_[tail_].empty();
+  for (const Column column : head) {
+    head_size = base::saturating_multiply(head_size, value_counts_[column]);
+    is_listed_ = is_listed_ || head_size >= kUnset || !with_negative_in_[column].empty();
   }
-  const std::span<const Column> head = columns.first(columns.size() - 1);
+  size_ = base::saturating_multiply(head_size, value_counts_[tail_]);
   if (is_listed_) {
     list(columns);
-  } else if (places_[last_].word != word_ || !std::ranges::equal(head, head_)) {
-    head_size_ = size_ / value_counts_[last_];
-    tabulate(head, places_[last_].word);
+  } else if (places_[tail_].word != word_ ||
+             !std::equal(head.rbegin(), head.rend(), head_.begin(), head_.end())) {
+    head_size_ = head_size;
+    tabulate(head, places_[tail_].word);
   }
 }
 
 std::uint64_t Earned::count() const {
   if (is_listed_) return listed_.size();
-  const std::uint64_t own = ~std::uint64_t{0} >> (kWordBits - value_counts_[last_])
-                                                     << places_[last_].shift;
+  const std::uint64_t own = ~std::uint64_t{0} >> (kWordBits - value_counts_[tail_])
+                                                     << places_[tail_].shift;
   if ((always_ & own) == own) return size_;
   std::uint64_t earned = 0;
   for (std::size_t code = 0; code < head_size_; ++code) earned += std::popcount(table_[code] & own);
@@ -65,9 +67,7 @@ std::uint64_t Earned::count() const {
 
 bool Earned::has(std::uint64_t code) const {
   if (is_listed_) return std::ranges::binary_search(listed_, code);
-  const std::uint32_t values = value_counts_[last_];
-  const auto small = static_cast<std::uint32_t>(code);
-  return (table_[small / values] >> (places_[last_].shift + small % values) & 1) != 0;
+  return (table_[code % head_size_] >> (places_[tail_].shift + code / head_size_) & 1) != 0;
 }
 
 const std::vector<Value>& Earned::cells_of(Column column) {
@@ -94,20 +94,22 @@ const std::vector<std::uint64_t>& Earned::bits_of(std::size_t word) {
 void Earned::tabulate(std::span<const Column> head, std::size_t word) {
   const std::size_t rows = ordinary_.size();
   codes_.resize(head.size() + 1);
-  for (std::size_t at = std::ranges::mismatch(head, head_).in1 - head.begin(); at < head.size();
-       ++at) {
+  const std::size_t known =
+      std::mismatch(head_.begin(), head_.end(), head.rbegin(), head.rend()).first - head_.begin();
+  head_.assign(head.rbegin(), head.rend());
+  Value stride = 1;
+  for (std::size_t at = 0; at < head_.size(); stride *= value_counts_[head_[at++]]) {
+    if (at < known) continue;
     codes_[at + 1].resize(rows);
     const Value* const before = codes_[at].data();
-    const Value* const cells = cells_of(head[at]).data();
+    const Value* const cells = cells_of(head_[at]).data();
     Value* const codes = codes_[at + 1].data();
-    const auto values = static_cast<Value>(value_counts_[head[at]]);
     for (std::size_t row = 0; row < rows; ++row) {
-      const auto code = static_cast<Value>(before[row] * values + cells[row]);
+      const auto code = static_cast<Value>(cells[row] * unsigned{stride} + before[row]);
       codes[row] =
           code | (before[row] == kUnset ? kUnset : 0) | (cells[row] == kUnset ? kUnset : 0);
     }
   }
-  head_.assign(head.begin(), head.end());
   word_ = word;
 
   // Rows with an unset cell in the head go to one more entry, which is never read.

@@ -13,8 +13,8 @@ namespace tway::model {
 /// Which combinations of one column set the valid rows earn. A combination's code has the first
 /// column's value as its highest digit.
 ///
-/// Sets that follow each other mostly share their head, which is all but the last column. One pass
-/// over the rows therefore finds, for each code of the head, the values of several later columns
+/// Sets that follow each other mostly share their head, which is all but the first column. One pass
+/// over the rows therefore finds, for each code of the head, the values of several earlier columns
 /// that occur with it: one bit each in a word.
 class Earned {
  public:
@@ -50,15 +50,16 @@ class Earned {
   /// Of the ordinary rows, by column and by word. Each is made when it is first needed.
   std::vector<std::vector<Value>> cells_;
   std::vector<std::vector<std::uint64_t>> bits_;
-  /// Each row's code for the first 0, 1, 2 ... columns of the head, or kUnset.
+  /// Each row's code for the last 0, 1, 2 ... columns of the head, or kUnset.
   std::vector<std::vector<Value>> codes_;
+  /// From the last column to the second.
   std::vector<Column> head_;
   std::size_t word_ = SIZE_MAX, head_size_ = 0;
   /// By the head's code, and the bits that all of them have.
   std::vector<std::uint64_t> table_;
   std::uint64_t always_ = 0;
 
-  Column last_ = 0;
+  Column tail_ = 0;
   std::uint64_t size_ = 0;
   /// A set that the table does not suit has its earned codes in a sorted list.
   bool is_listed_ = false;
