@@ -20,7 +20,10 @@ std::vector<double> read_priorities(const Table& table, Column column, CostSpell
   try {
     numbers = read_costs(table, column, {.spelling = spelling, .default_cost = "0"});
   } catch (const InputError& error) {
-    throw refuse(base::unspelled(error));
+    std::string why = base::unspelled(error);
+    if (const std::size_t at = why.find("the cost "); at != why.npos)
+      why.replace(at, 8, "the cell");
+    throw refuse(why);
   }
   if (const auto zero = std::ranges::find(numbers.rows, 0U); zero != numbers.rows.end()) {
     throw refuse(fmt::format("{}:{}: column {} has 0 or nothing", table.source(),

@@ -88,8 +88,11 @@ class WatchedJob {
   FrontEnd silent;
 
   /// An earlier stop does not hold for the call that follows.
-  void prepare() { job->context.stop = (stopper_ = std::stop_source()).get_token(); }
-  void request_stop() { stopper_.request_stop(); }
+  void prepare() {
+    stopper_ = std::make_unique<std::stop_source>();
+    job->context.stop = stopper_->get_token();
+  }
+  void request_stop() { stopper_->request_stop(); }
 
   std::vector<nb::str> take_notes() {
     const std::scoped_lock lock(news_->mutex);
@@ -109,7 +112,7 @@ class WatchedJob {
     Strings notes;
     std::optional<Step> step;
   };
-  std::stop_source stopper_;
+  std::unique_ptr<std::stop_source> stopper_ = std::make_unique<std::stop_source>();
   std::shared_ptr<News> news_ = std::make_shared<News>();
 };
 

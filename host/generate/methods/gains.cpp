@@ -2,6 +2,7 @@
 
 #include <array>
 #include <limits>
+#include <ranges>
 #include <utility>
 
 namespace tway::generating {
@@ -18,12 +19,12 @@ void Gains::list_open_sets() {
     const std::span<const Column> factors = uncovered_.sets()[set];
     ending_at_[factors.back()].push_back(set);
     std::uint64_t stride = 1;
-    for (auto factor = factors.rbegin(); factor != factors.rend(); ++factor) {
+    for (const Column factor : std::views::reverse(factors)) {
       if (stride > std::numeric_limits<std::uint32_t>::max()) {
         throw ResourceError("a set of parameters has too many combinations; lower the strength");
       }
-      members_[*factor].push_back({set, static_cast<std::uint32_t>(stride)});
-      stride *= task_.problem.levels[*factor];
+      members_[factor].push_back({set, static_cast<std::uint32_t>(stride)});
+      stride *= task_.problem.levels[factor];
     }
   }
   listed_ = uncovered_.open_sets().size();
