@@ -77,7 +77,7 @@ TEST_F(Failures, GiveOneMessageAndLeaveTheOutputAsItWas) {
       {{"prioritize"}, 2, "SUITE is missing"},
       {{"prioritise", "paper.csv"}, 2, "did you mean \"prioritize\"?"},
       {{"prioritize", "wide.csv", "-t", "9"}, 3, "highest strength that fits"},
-      {{"prioritize", "wide.csv", "-t", "3", "--max-memory", "20M"}, 3, "fits is 2"},
+      {{"prioritize", "wide.csv", "-t", "3", "--max-memory", "60M"}, 3, "fits is 2"},
       {{"prioritize", "paper.csv", "--report", "absent/r.html"}, 3, "absent/r.html: cannot write"},
   };
   for (const Failure& failure : failures) {

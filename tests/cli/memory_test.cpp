@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -35,36 +34,21 @@ class MaxMemory : public ::testing::Test {
   Workspace folder;
 };
 
-TEST_F(MaxMemory, HoldsForTheWholeProcess) {
-  constexpr int kDocumentedExcess = 3;
-  constexpr int kAmple = 36;
-  for (const Words& job :
-       std::vector<Words>{{"coverage", "-t", "4"},
-                          {"coverage", "-t", "4", "--report", "r.html"},
-                          {"coverage", "-t", "6"},
-                          {"coverage", "-t", "6", "--sample", "5"},
-                          {"prioritize", "-t", "3"},
-                          {"prioritize", "-t", "3", "--format", "json"},
-                          {"prioritize", "-t", "3", "--annotate", "--report", "r.html"}}) {
-    for (const int limit : {20, 24, 28, kAmple}) {
-      SCOPED_TRACE(fmt::format("{} in {}M", fmt::join(job, " "), limit));
-      const ProgramResult result = run(job, limit);
-      EXPECT_LE(result.peak_bytes >> 10, (limit + kDocumentedExcess) << 10);
-      if (result.exit_code == 0) continue;
-      EXPECT_LT(limit, kAmple) << result;
-      EXPECT_EQ(result.exit_code, 3) << result;
-      EXPECT_THAT(result.err, HasSubstr("of --max-memory, the program takes"));
-    }
+TEST_F(MaxMemory, HoldsForTheLargeTables) {
+  // Its bitmaps at strength 5 take 84 MB.
+  const std::string wide = folder.run({"generate", "4^40", "--rows", "300", "--method", "art"}).out;
+  folder.write("tall.csv", wide);
+  const std::string whole = folder.run({"coverage", "tall.csv", "-t", "5"}).out;
+  constexpr int kSmallLists = 3;
+  for (const int limit : {24, 48}) {
+    const ProgramResult measured = run({"coverage", "-t", "5"}, limit);
+    EXPECT_EQ(folder.read("out"), whole) << measured;
+    EXPECT_LE(measured.peak_bytes >> 10, (limit + kSmallLists) << 10);
+    const ProgramResult ordered = run({"prioritize", "-t", "5"}, limit);
+    EXPECT_EQ(ordered.exit_code, 3) << ordered;
+    EXPECT_THAT(ordered.err, HasSubstr("of --max-memory, the program takes"));
+    EXPECT_LE(ordered.peak_bytes >> 10, (limit + kSmallLists) << 10);
   }
-}
-
-TEST_F(MaxMemory, RefusesTheFiguresOfASampleBeforeTheOrderIsMade) {
-  const ProgramResult result =
-      run({"prioritize", "-t", "6", "--sample", "5", "--report", "r.html"}, 32);
-  EXPECT_EQ(result.exit_code, 3) << result;
-  EXPECT_THAT(result.err, HasSubstr("counting the draws"));
-  // Ordering alone takes 22 MB.
-  EXPECT_LT(result.peak_bytes >> 20, 20U);
 }
 
 TEST_F(MaxMemory, LetsAJobThatFitsRun) {

@@ -110,7 +110,8 @@ TEST_F(Driver, AJobStaysOnItsCardFromAnyThread) {
       scorer->cover(best);
       EXPECT_EQ(scorer->scores()[best], 0U);
       tracker = backend->track(space);
-      EXPECT_EQ(tracker->score(rows).front(), tracker->cover(rows).front());
+      const std::uint64_t gain = tracker->score(rows).front();
+      EXPECT_EQ(tracker->cover(rows).front(), gain);
       if (own) scorer.reset();
       if (own) tracker.reset();
       EXPECT_EQ(stand_in::current_card, own);

@@ -258,7 +258,9 @@ def test_locate_suggests_rows_and_keeps_to_real_tests():
     assert tway.locate(rows, result=outcomes, suggest=True).suggested[0].keys() == MODEL.keys()
     assert tway.locate(rows, result=outcomes, suggest=True, untried=True).suggested[0] in rows
     found = tway.locate(rows, result=outcomes, run=passes, untried=True)
-    assert found.runs and all(rows.index(row) not in tried for row, _ in found.runs)
+    # A test that has run is run again only to see whether its failure repeats.
+    again = [passed for row, passed in found.runs if rows.index(row) in tried]
+    assert len(again) < len(found.runs) and not any(again)
     assert found.candidates[0].values == {"os": "mac", "n": 2}
 
 

@@ -40,8 +40,8 @@ TEST(Report, EveryChartIsDrawnInABrowser) {
       folder.path().string());
   ASSERT_EQ(std::system(line.c_str()), 0) << folder.read("errors");
   const std::string dom = folder.read("dom");
-  // Four over all subjects, and two for each of the two.
-  EXPECT_THAT(dom.substr(dom.rfind("<body")), ::testing::HasSubstr(">8 charts are drawn."));
+  // Six over all subjects, and three for each of the two.
+  EXPECT_THAT(dom.substr(dom.rfind("<body")), ::testing::HasSubstr(">12 charts are drawn."));
 }
 
 }  // namespace
