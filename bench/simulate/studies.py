@@ -1,17 +1,15 @@
-#!/usr/bin/env python3
 """Reruns the studies of results/simulate.md and prints its tables."""
 
 import argparse
 import csv
 import json
 import random
-import resource
-import subprocess
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean, mean
+
+from bench import common
 
 ROOT = Path(__file__).resolve().parents[2]
 PLANS = ROOT / "examples" / "plans"
@@ -47,9 +45,7 @@ def read(path: Path, separator: str = ",") -> list[dict[str, str]]:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for row in [header, ["---"] + ["---:"] * (len(header) - 1), *rows]:
-        print("|", " | ".join(map(str, row)), "|")
-    print()
+    print(common.table(header, rows), end="\n\n")
 
 
 class Study:
@@ -102,12 +98,8 @@ class Setup:
         folder = self.out / plan.stem
         command = [str(self.tway), "simulate", str(plan), "-o", str(folder), "-q"]
         command += ["--threads", str(self.threads)] + ([] if self.resume else ["--restart"])
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        start = time.monotonic()
-        subprocess.run(command, check=True)
-        wall = time.monotonic() - start
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        used = common.run(*command)
+        wall, cpu = used.seconds, used.cpu_seconds
         if not self.resume:
             print(f"{wall:.1f} s, and {cpu:.1f} s of processor time, on {self.threads} threads.\n")
         return Study(folder)

@@ -3,10 +3,11 @@
 import importlib.util
 import itertools
 import math
-import subprocess
+import tempfile
 import time
 from pathlib import Path
 
+from bench.common import run
 from bench.throughput.figures import Figure
 
 SHAPES = [("5^6", 4), ("4^12", 3), ("3^12", 4), ("3^20", 4)]
@@ -39,13 +40,11 @@ def race_submodlib(tway: Path) -> list[Figure]:
         return []
     figures = []
     for shape, strength in SHAPES:
-        table = subprocess.check_output(
-            [tway, "generate", shape, "-t", str(strength), "--method=ipog", "-q"]
-        )
-        start = time.perf_counter()
-        subprocess.check_output([tway, "prioritize", "-", "-t", str(strength), "-q"], input=table)
-        ours = time.perf_counter() - start
-        rows = [line.split("\t") for line in table.decode().splitlines()[1:]]
+        table = run(tway, "generate", shape, "-t", strength, "--method", "ipog").out
+        with tempfile.NamedTemporaryFile("w") as file:
+            print(table, end="", file=file, flush=True)
+            ours = run(tway, "prioritize", file.name, "-t", strength).seconds
+        rows = [line.split("\t") for line in table.splitlines()[1:]]
         for kind, seconds in ("process", ours), ("submodlib", time_submodlib(rows, strength)):
             figures.append(
                 Figure(
