@@ -67,26 +67,27 @@ def list_jobs(study: str, folder: Path) -> Iterator[Job]:
                 yield Job(model, int(line.get("strength", 2)), int(line[column]))
 
 
-def measure(job: Job, options: list[str]) -> tuple[int, int, float]:
-    """The rows, the lower bound and the CPU seconds."""
-    used = run(TWAY, "generate", job.model, "-t", job.strength, "--threads", 1, *options)
+def measure(job: Job, options: list[str]) -> tuple[int, int, float, float]:
+    """The rows, the lower bound, the seconds and the peak megabytes."""
+    used = run(TWAY, "generate", job.model, "-t", job.strength, *options)
     found = re.search(r"([\d,]+) rows?, lower bound ([\d,]+)", used.err)
     if found is None:
         raise SystemExit(f"unexpected output: {used.err}")
     rows, bound = (int(digits.replace(",", "")) for digits in found.groups())
-    return rows, bound, used.cpu_seconds
+    return rows, bound, used.seconds, used.megabytes
 
 
 def print_study(jobs: list[Job], options: list[str]) -> None:
     results = [measure(job, options) for job in jobs]
     lines = [
         [Path(job.model).stem, job.strength, job.published or "", rows, bound, number(seconds)]
-        for job, (rows, bound, seconds) in zip(jobs, results, strict=True)
+        for job, (rows, bound, seconds, _) in zip(jobs, results, strict=True)
     ]
-    print(table(["Model", "Strength", "Published", "Rows", "Bound", "CPU seconds"], lines))
-    sizes, _, times = zip(*results, strict=True)
+    print(table(["Model", "Strength", "Published", "Rows", "Bound", "Seconds"], lines))
+    sizes, _, times, peaks = zip(*results, strict=True)
     mean = statistics.geometric_mean(sizes)
-    print(f"\nMean rows: {mean:.1f}. Median CPU seconds: {number(statistics.median(times))}.")
+    print(f"\nMean rows: {mean:.1f}. Median seconds: {number(statistics.median(times))}.")
+    print(f"Peak memory: {number(max(peaks))} MB.")
     if published := [job.published for job in jobs if job.published]:
         print(f"Mean ratio to the published: {mean / statistics.geometric_mean(published):.3f}.")
     print(flush=True)
