@@ -6,6 +6,8 @@
 #include <limits>
 #include <vector>
 
+#include "base/bits.hpp"
+
 namespace tway::row_sets {
 
 /// A bit for each row of a list. Sets that meet in a function belong to the same list.
@@ -21,27 +23,14 @@ inline RowSet all_rows(std::size_t size) {
   return set;
 }
 
-inline void insert(RowSet& set, std::size_t row) { set[row / 64] |= std::uint64_t{1} << row % 64; }
-inline void erase(RowSet& set, std::size_t row) {
-  set[row / 64] &= ~(std::uint64_t{1} << row % 64);
-}
-
-/// The baseline of x86-64 has no such instruction, so std::popcount would be a call to a library.
-inline std::size_t count_ones(std::uint64_t word) {
-#if defined(__x86_64__) && !defined(__POPCNT__)
-  if (__builtin_cpu_supports("popcnt")) {
-    asm volatile("popcnt %0, %0" : "+r"(word) : : "cc");
-    return word;
-  }
-#endif
-  return std::popcount(word);
-}
+inline void insert(RowSet& set, std::size_t row) { set[row / 64] |= bit_of(row); }
+inline void erase(RowSet& set, std::size_t row) { set[row / 64] &= ~bit_of(row); }
 
 /// Stops counting once past `limit`.
 inline std::size_t count_common(const RowSet& a, const RowSet& b, std::size_t limit = kNoLimit) {
   std::size_t common = 0;
   for (std::size_t at = 0; at < a.size() && common <= limit; ++at) {
-    if (const std::uint64_t word = a[at] & b[at]) common += count_ones(word);
+    if (const std::uint64_t word = a[at] & b[at]) common += count_bits(word);
   }
   return common;
 }
@@ -72,15 +61,6 @@ inline std::size_t first_row(const RowSet& set) {
   std::size_t at = 0;
   while (set[at] == 0) ++at;
   return at * 64 + std::countr_zero(set[at]);
-}
-
-template <class Visit>
-void for_each_row(const RowSet& set, const Visit& visit) {
-  for (std::size_t at = 0; at < set.size(); ++at) {
-    for (std::uint64_t word = set[at]; word != 0; word &= word - 1) {
-      visit(at * 64 + std::countr_zero(word));
-    }
-  }
 }
 
 }  // namespace tway::row_sets

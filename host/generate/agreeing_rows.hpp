@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "generate/methods/open_rows.hpp"
+#include "generate/greedy/open_rows.hpp"
 #include "tway/rows.hpp"
 
 namespace tway::generating {

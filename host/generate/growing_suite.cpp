@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "generate/methods/uncovered.hpp"
+#include "generate/greedy/uncovered.hpp"
 
 namespace tway::generating {
 namespace {

@@ -8,14 +8,14 @@
 #include "base/counting.hpp"
 #include "base/machine.hpp"
 #include "base/messages.hpp"
+#include "generate/arrays/smallest.hpp"
 #include "generate/feature_models/first_sample.hpp"
-#include "generate/methods/methods.hpp"
-#include "generate/methods/uncovered.hpp"
+#include "generate/greedy/methods.hpp"
+#include "generate/greedy/uncovered.hpp"
 #include "generate/problem/bound.hpp"
 #include "generate/problem/formula.hpp"
 #include "generate/problem/tuning.hpp"
 #include "generate/shrink/shrink.hpp"
-#include "generate/smallest/smallest.hpp"
 #include "generate/submodels.hpp"
 
 namespace tway::generating {

@@ -148,7 +148,7 @@ std::vector<Row> base_choice_rows(const Evidence& evidence, const Context& conte
   Validity validity(evidence, context.stop);
   // The base with the fewest rows left, so that a round that was begun is finished first.
   std::optional<std::vector<Row>> fewest;
-  for_each_row(bases, [&](std::size_t bit) {
+  for_each_bit(bases, [&](std::size_t bit) {
     if (context.stop.stop_requested()) throw Interrupted();
     auto rows = untried_neighbours(evidence, validity, evidence.failed_row(bit),
                                    fewest ? fewest->size() : kNoLimit);

@@ -22,11 +22,9 @@ RowLedger::RowLedger(engine::Space space, const Rows& rows, std::span<const RowI
   base::require_memory(base::saturating_multiply(values, rows.size() / 4 + 64),
                        "the search for a better set of rows", "leave out " + base::option("effort"),
                        context);
-  for (const std::uint32_t count : rows.value_counts) {
-    rows_with_.emplace_back(count, row_sets::no_rows(rows.size()));
-    slots_with_.emplace_back(count);
-  }
-  for (RowIndex row = 0; row < rows.size(); ++row) flip(rows_with_, row, row);
+  rows_with_ = {rows, rows.size()};
+  slots_with_ = {rows, 0};
+  for (RowIndex row = 0; row < rows.size(); ++row) rows_with_.toggle(rows[row], row);
   for (const RowIndex row : members) take_slot(row);
   count_gains(members, context);
   count_losses(members, context);
@@ -74,29 +72,21 @@ void RowLedger::count_losses(std::span<const RowIndex> members, const Context& c
   }
 }
 
-void RowLedger::flip(SetsByValue& sets, RowIndex row, std::size_t place) const {
-  for (Column column = 0; const Value cell : rows_[row]) {
-    if (cell != kUnset) sets[column][cell][place / 64] ^= std::uint64_t{1} << place % 64;
-    ++column;
-  }
-}
-
 void RowLedger::take_slot(RowIndex row) {
   const std::size_t slot = std::ranges::find(slots_, kFree) - slots_.begin();
   if (slot == slots_.size()) {
     slots_.resize(slot + 64, kFree);
-    for (auto& column : slots_with_) {
-      for (row_sets::RowSet& set : column) set.push_back(0);
-    }
+    slots_with_.add_64_places();
   }
   slots_[slot] = row;
-  flip(slots_with_, row, slot);
+  slots_with_.toggle(rows_[row], slot);
 }
 
-void RowLedger::find_common(const SetsByValue& sets, std::span<const Column> set, RowIndex row) {
-  common_ = sets[set[0]][rows_[row][set[0]]];
+void RowLedger::find_common(const row_sets::RowsByValue& sets, std::span<const Column> set,
+                            RowIndex row) {
+  common_ = sets.holding(set[0], rows_[row][set[0]]);
   for (const Column column : set.subspan(1)) {
-    row_sets::intersect(common_, sets[column][rows_[row][column]], common_);
+    row_sets::intersect(common_, sets.holding(column, rows_[row][column]), common_);
   }
   work_ += common_.size() * set.size();
 }
@@ -112,7 +102,7 @@ void RowLedger::change_stakes(RowIndex row, std::int64_t change) {
       if (others == 1) stakes_[slots_[row_sets::first_row(common_)]] += change;
       if (others > 0) return;
       find_common(rows_with_, set, row);
-      row_sets::for_each_row(common_, [&](std::size_t other) {
+      for_each_bit(common_, [&](std::size_t other) {
         stakes_[other] += change;
         ++work_;
       });
@@ -129,7 +119,7 @@ void RowLedger::insert(RowIndex row) {
 void RowLedger::erase(RowIndex row) {
   const auto slot = std::ranges::find(slots_, row);
   *slot = kFree;
-  flip(slots_with_, row, slot - slots_.begin());
+  slots_with_.toggle(rows_[row], slot - slots_.begin());
   change_stakes(row, 1);
 }
 

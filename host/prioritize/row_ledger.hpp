@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "base/row_set.hpp"
+#include "base/rows_by_value.hpp"
 #include "engine/space.hpp"
 #include "tway/context.hpp"
 
@@ -28,17 +28,13 @@ class RowLedger {
   void erase(RowIndex row);
 
  private:
-  /// By column and value.
-  using SetsByValue = std::vector<std::vector<row_sets::RowSet>>;
   static constexpr RowIndex kFree = ~RowIndex{0};
 
   void count_gains(std::span<const RowIndex> members, const Context& context);
   void count_losses(std::span<const RowIndex> members, const Context& context);
-  /// Flips one bit in the set of each of the row's values.
-  void flip(SetsByValue& sets, RowIndex row, std::size_t place) const;
   void take_slot(RowIndex row);
   /// Leaves in `common_` whatever agrees with the row in those columns.
-  void find_common(const SetsByValue& sets, std::span<const Column> set, RowIndex row);
+  void find_common(const row_sets::RowsByValue& sets, std::span<const Column> set, RowIndex row);
   /// For the other rows, as one that has no slot comes or has gone.
   void change_stakes(RowIndex row, std::int64_t change);
 
@@ -47,7 +43,7 @@ class RowLedger {
   std::vector<std::uint64_t> stakes_;
   /// Each member has a slot, so that sets of members are short.
   std::vector<RowIndex> slots_;
-  SetsByValue rows_with_, slots_with_;
+  row_sets::RowsByValue rows_with_, slots_with_;
   row_sets::RowSet common_;
   std::uint64_t work_ = 0;
 };

@@ -1,14 +1,14 @@
-#include "generate/smallest/arrays.hpp"
+#include "generate/arrays/arrays.hpp"
 
 #include <gmock/gmock.h>
 
 #include <string>
 
-#include "generate/algebra/constructions.hpp"
+#include "generate/arrays/algebra/constructions.hpp"
+#include "generate/arrays/families/completion.hpp"
+#include "generate/arrays/families/hashed.hpp"
+#include "generate/arrays/orbits/developed.hpp"
 #include "generate/brute_force.hpp"
-#include "generate/families/completion.hpp"
-#include "generate/families/hashed.hpp"
-#include "generate/orbits/developed.hpp"
 #include "generate/plain_cover.hpp"
 #include "support/program.hpp"
 #include "tway/generate.hpp"

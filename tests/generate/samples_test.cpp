@@ -131,8 +131,6 @@ std::size_t sample_directly(generating::GrowingSuite& suite, int strength, std::
 }
 
 TEST(ItemBits, ListWhatAtMostOneOfSomeRowsHolds) {
-  using generating::bit_of;
-  using generating::has_bit;
   constexpr std::size_t kItems = 1300;
   constexpr std::size_t kRows = 150;
   Random random(1);
@@ -174,12 +172,10 @@ void list_scarce(const generating::ItemBits& bits, const generating::Scan& scan,
   }
   items.push_back(items.empty() ? 0 : items.back() + 1);
   for (; items.back() < 64 * scan.others.size(); ++items.back()) {
-    if (items.size() == 1 ? items[0] != scan.item : !generating::has_bit(scan.others, items.back()))
-      continue;
+    if (items.size() == 1 ? items[0] != scan.item : !has_bit(scan.others, items.back())) continue;
     std::vector<RowIndex> holders = rows;
-    std::erase_if(holders, [&](RowIndex row) {
-      return !generating::has_bit(bits.items_of(row), items.back());
-    });
+    std::erase_if(holders,
+                  [&](RowIndex row) { return !has_bit(bits.items_of(row), items.back()); });
     list_scarce(bits, scan, items, holders, scarce);
   }
 }
@@ -202,9 +198,9 @@ TEST(Scan, FindsWhatPlainCountingDoesOnEveryInstructionSet) {
     generating::Scan scan;
     scan.strength = strength;
     scan.others.resize(bits.item_words());
-    while (std::cmp_less(generating::count_bits(scan.others), others)) {
+    while (std::cmp_less(count_bits(scan.others), others)) {
       const std::size_t item = 1 + random.below(kItems - 1);
-      scan.others[item / 64] |= generating::bit_of(item);
+      scan.others[item / 64] |= bit_of(item);
     }
     std::map<std::vector<std::size_t>, RowIndex> expected;
     list_scarce(bits, scan, {}, measure::original_order(height), expected);

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "generate/problem/bits.hpp"
+#include "base/bits.hpp"
 #include "generate/problem/items.hpp"
 #include "model/solver/propagator.hpp"
 

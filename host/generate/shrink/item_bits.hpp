@@ -9,7 +9,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "generate/problem/bits.hpp"
+#include "base/bits.hpp"
 #include "tway/rows.hpp"
 
 namespace tway::generating {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "generate/problem/bits.hpp"
+#include "base/bits.hpp"
 #include "generate/problem/items.hpp"
 #include "tway/limits.hpp"
 

@@ -54,7 +54,7 @@ Cause as_cause(const Evidence& evidence, const Combination& combination) {
 /// The combinations of single values inside it that have failed, most failures first.
 std::vector<Candidate> as_candidates(const Evidence& evidence, const Combination& combination) {
   std::set<Combination> singles;
-  for_each_row(evidence.failed.holding(combination), [&](std::size_t bit) {
+  for_each_bit(evidence.failed.holding(combination), [&](std::size_t bit) {
     Combination held = combination;
     std::erase_if(held, [&](Setting s) { return evidence.failed_row(bit)[s.column] != s.value; });
     singles.insert(std::move(held));

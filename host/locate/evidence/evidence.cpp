@@ -70,17 +70,8 @@ double score_of(Score score, double failed, double passed, double all_failed, do
 }  // namespace
 
 IndexedRows::IndexedRows(const Rows& rows, std::vector<RowIndex> members)
-    : members_(std::move(members)), first_set_(rows.width() + 1) {
-  for (Column column = 0; column < rows.width(); ++column) {
-    first_set_[column + 1] = first_set_[column] + rows.value_counts[column];
-  }
-  sets_.assign(first_set_.back(), no_rows(size()));
-  for (std::size_t bit = 0; bit < size(); ++bit) {
-    const auto row = rows[members_[bit]];
-    for (Column column = 0; column < row.size(); ++column) {
-      if (row[column] != kUnset) insert(sets_[first_set_[column] + row[column]], bit);
-    }
-  }
+    : members_(std::move(members)), by_value_(rows, size()) {
+  for (std::size_t bit = 0; bit < size(); ++bit) by_value_.toggle(rows[members_[bit]], bit);
 }
 
 std::uint64_t IndexedRows::word_holding(std::span<const Setting> combination,
@@ -104,7 +95,7 @@ std::size_t IndexedRows::count_holding(const Combination& combination, std::size
   if (combination.empty()) return size();
   std::size_t total = 0;
   for (std::size_t at = 0; at < words() && total <= limit; ++at) {
-    if (const std::uint64_t word = word_holding(combination, at)) total += count_ones(word);
+    if (const std::uint64_t word = word_holding(combination, at)) total += count_bits(word);
   }
   return total;
 }
@@ -187,7 +178,7 @@ Combination Evidence::shared_values(const RowSet& failures) const {
 
 bool Evidence::is_repeated(const RowSet& failures) const {
   bool found = false;
-  for_each_row(failures, [&](std::size_t bit) {
+  for_each_bit(failures, [&](std::size_t bit) {
     found = found || runs_of(failed_row(bit)).with_verdict >= runs_to_believe();
   });
   return found;

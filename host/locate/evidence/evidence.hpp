@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "base/row_set.hpp"
+#include "base/rows_by_value.hpp"
 #include "locate/evidence/combination.hpp"
 #include "tway/locate.hpp"
 
@@ -25,7 +25,7 @@ class IndexedRows {
   /// The position in the results of the row that a bit stands for.
   [[nodiscard]] RowIndex member(std::size_t bit) const { return members_[bit]; }
   [[nodiscard]] const RowSet& holding(Setting setting) const {
-    return sets_[first_set_[setting.column] + setting.value];
+    return by_value_.holding(setting.column, setting.value);
   }
   [[nodiscard]] RowSet holding(std::span<const Setting> combination) const;
   /// Stops counting once past `limit`.
@@ -37,8 +37,7 @@ class IndexedRows {
                                            std::size_t word) const;
 
   std::vector<RowIndex> members_;
-  std::vector<std::size_t> first_set_;
-  std::vector<RowSet> sets_;
+  RowsByValue by_value_;
 };
 
 struct RunCount {
@@ -70,7 +69,7 @@ struct Evidence {
   std::optional<RowSet> tests;
 
   [[nodiscard]] bool is_test(RowIndex row) const {
-    return tests && row / 64 < tests->size() && ((*tests)[row / 64] >> row % 64 & 1) != 0;
+    return tests && row / 64 < tests->size() && has_bit(*tests, row);
   }
   [[nodiscard]] bool is_untried(RowIndex row) const {
     return is_test(row) && results.outcomes[row] == Outcome::kNoVerdict;

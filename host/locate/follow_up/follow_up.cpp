@@ -17,7 +17,7 @@ std::vector<Row> repeats(const Planning& planning, const IndexedRows& index, con
                          std::size_t most_runs, std::size_t limit) {
   const Evidence& evidence = planning.evidence;
   std::vector<Row> found;
-  for_each_row(rows, [&](std::size_t bit) {
+  for_each_bit(rows, [&](std::size_t bit) {
     if (found.size() >= limit) return;
     const auto cells = evidence.results.rows[index.member(bit)];
     Row row(cells.begin(), cells.end());

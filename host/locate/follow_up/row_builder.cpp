@@ -92,7 +92,7 @@ std::vector<Row> RowBuilder::tests_meeting(const Demand& demand) {
   std::vector<Row> found;
   std::size_t seen = 0;
   std::size_t wanted = 0;
-  for_each_row(fitting, [&](std::size_t bit) {
+  for_each_bit(fitting, [&](std::size_t bit) {
     if (seen % stretch == 0) wanted = seen + random_.below(stretch);
     if (seen++ != wanted) return;
     const auto cells = evidence_.results.rows[untried_.member(bit)];

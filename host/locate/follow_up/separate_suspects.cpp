@@ -48,7 +48,7 @@ std::vector<Row> separate_suspects(const Planning& planning, const Fit& cause, s
   // The weight on the lighter side, summed over the groups.
   const auto balance = [&](const Row& row) {
     std::vector<std::int64_t> held(group_weights.size());
-    for_each_row(index.held_by(row), [&](std::size_t at) { held[groups[at]] += weights[at]; });
+    for_each_bit(index.held_by(row), [&](std::size_t at) { held[groups[at]] += weights[at]; });
     return std::inner_product(
         held.begin(), held.end(), group_weights.begin(), std::int64_t{0}, std::plus{},
         [](std::int64_t part, std::int64_t whole) { return std::min(part, whole - part); });
@@ -69,7 +69,7 @@ std::vector<Row> separate_suspects(const Planning& planning, const Fit& cause, s
     const auto best = std::ranges::max_element(starts, {}, balance);
     if (best == starts.end() || 100 * balance(*best) < kLeastPercent * total) break;
     std::map<std::size_t, std::size_t> halves;
-    for_each_row(index.held_by(*best), [&](std::size_t at) {
+    for_each_bit(index.held_by(*best), [&](std::size_t at) {
       const auto [half, is_new] = halves.emplace(groups[at], group_weights.size());
       if (is_new) group_weights.push_back(0);
       group_weights[groups[at]] -= weights[at];

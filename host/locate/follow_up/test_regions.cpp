@@ -216,7 +216,7 @@ std::vector<Row> test_inside(const Planning& planning, const Fit& cause, std::si
   std::vector<Row> rows;
   // A failure that another cause explains says nothing of this one. Planned rows are taken to fail.
   Rows witnesses{evidence.results.rows.value_counts};
-  for_each_row(cause.own, [&](std::size_t bit) { witnesses.push_back(evidence.failed_row(bit)); });
+  for_each_bit(cause.own, [&](std::size_t bit) { witnesses.push_back(evidence.failed_row(bit)); });
   // Under masking each region takes several runs, so fewer are tried unless too many rows pass.
   const double masking = evidence.masking;
   const bool passes_as_expected =
