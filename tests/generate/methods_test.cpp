@@ -184,6 +184,12 @@ TEST(Effort, ReachesKnownOptima) {
   }
 }
 
+TEST(Effort, ReachesTheBestKnownSizeOfAStrongGroupInAWideModel) {
+  Model model = parse_model("3^15");
+  model.groups.push_back({.columns = {0, 1, 2, 3, 4, 5, 6}, .strength = 3});
+  EXPECT_LE(generate(model, {.method = Method::kIpog, .effort = 3}).rows.size(), 39);
+}
+
 TEST(Effort, KeepsTheBestSuiteSoFarWhenStopped) {
   const Puzzle puzzle{.text = "", .model = parse_model("3^7")};
   std::stop_source stop;

@@ -64,7 +64,8 @@ class Shrinker {
     std::uint64_t next_bound = tuning::kWorkBeforeFirstBound;
     const bool is_high = formula_.strength > 3;
     const tuning::Tactic weighing = is_high ? tuning::kWeighSlowly : tuning::kWeigh;
-    bool walks = !is_high && size_ >= tuning::kRowsPerFactorToWalk * formula_.distinct.size();
+    const std::size_t width = formula_.blocks.front().factors.size();
+    bool walks = !is_high && size_ >= tuning::kRowsPerFactorToWalk * width;
     while (size_ > std::max(target, bound())) {
       report("Removing rows");
       if (ledger_.holes().empty()) {
