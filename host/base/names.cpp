@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <memory>
 
@@ -39,6 +40,20 @@ std::string spelling_key(std::string_view text) {
 
 std::string cell_key(std::string_view cell) {
   return whole_number(trim(cell)).value_or(spelling_key(trim(cell)));
+}
+
+std::vector<std::string> words_of(std::string_view name) {
+  std::string spaced;
+  for (unsigned char before = ' '; const unsigned char byte : name) {
+    if ((std::isupper(byte) && std::islower(before)) || byte == '#') spaced += ' ';
+    spaced += static_cast<char>(std::isalnum(byte) || byte == '#' || byte >= 0x80 ? byte : ' ');
+    before = byte;
+  }
+  std::vector<std::string> words;
+  for (const std::string_view word : split(spaced, ' ')) {
+    if (!word.empty()) words.push_back(fold_case(word));
+  }
+  return words;
 }
 
 NameIndex::NameIndex(std::span<const std::string> names) {

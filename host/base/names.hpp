@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 /// The one way in which names and cells are matched.
 namespace tway::text {
@@ -17,6 +18,9 @@ std::string spelling_key(std::string_view text);
 /// The same for a cell of another file, which a spreadsheet or pandas may have saved. Surrounding
 /// spaces go too, and 2.0 and 02 are 2. But 3.10 is not 3.1.
 std::string cell_key(std::string_view cell);
+
+/// Such as "run" and "time", of "RunTime" or "run_time".
+std::vector<std::string> words_of(std::string_view name);
 
 /// Finds what a name stands for. An exact spelling wins. Otherwise surrounding spaces are set
 /// aside, and letter case unless it matters, as long as that leaves one answer.

@@ -4,10 +4,10 @@
 #include "suite/roles.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <optional>
 #include <set>
 
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "suite/columns.hpp"
 #include "suite/layout/dictionary.hpp"
@@ -51,27 +51,12 @@ constexpr std::pair<Hint, std::string_view> kHintWords[] = {
      "s min h in of total avg average mean est estimated exec execution wall cpu build node "
      "actual last start end at code failure text stack 0"}};
 
-/// Such as "run" and "time", of "RunTime" or "run_time".
-std::vector<std::string> words_of(std::string_view name) {
-  std::string spaced;
-  for (unsigned char before = ' '; const unsigned char byte : name) {
-    if ((std::isupper(byte) && std::islower(before)) || byte == '#') spaced += ' ';
-    spaced += static_cast<char>(std::isalnum(byte) || byte == '#' || byte >= 0x80 ? byte : ' ');
-    before = byte;
-  }
-  std::vector<std::string> words;
-  for (const std::string_view word : text::split(spaced, ' ')) {
-    if (!word.empty()) words.push_back(text::fold_case(word));
-  }
-  return words;
-}
-
 /// A further word makes a parameter's name, as in "Timeout seconds" or "User ID".
 Hint hint_of(const Table& table, Column column) {
   if (table.names()[column].empty()) return {column == 0 ? Role::kIdentifier : Role::kLog, true};
   const auto* first = std::end(kHintWords) - 1;
   bool has_unit = false;
-  for (const std::string& word : words_of(table.names()[column])) {
+  for (const std::string& word : text::words_of(table.names()[column])) {
     const auto* line =
         std::ranges::find_if(kHintWords, [&](auto& each) { return is_listed(word, each.second); });
     if (line == std::end(kHintWords)) return {};

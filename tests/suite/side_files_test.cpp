@@ -49,6 +49,24 @@ TEST(Costs, AreExactInTheCoarsestUnit) {
   EXPECT_EQ(costs_of({"0:01:30"}, "2h").budget, 7200U);
 }
 
+TEST(Costs, DurationsAreConvertedToTheUnitInTheColumnsName) {
+  const auto costs_under = [](const std::string& name) {
+    return read_costs(table_of("OS," + name + "\nmac,4\nwin,\n"), 1,
+                      {.budget = "1h 30min", .default_cost = "2h", .switch_costs = {"3h"}});
+  };
+  const std::pair<std::string, std::uint64_t> per_hour[] = {
+      {"Minutes", 60}, {"Duration (s)", 3600}, {"time_ms", 3'600'000}, {"RunHours", 1}};
+  for (const auto& [name, hour] : per_hour) {
+    const Costs costs = costs_under(name);
+    EXPECT_THAT(costs.rows, ElementsAre(4, 2 * hour)) << name;
+    EXPECT_THAT(costs.switch_costs, ElementsAre(3 * hour)) << name;
+    EXPECT_EQ(costs.budget, 3 * hour / 2) << name;
+  }
+  for (const char* name : {"Min time", "Days", "Cost"}) {
+    EXPECT_THAT(error_of([&] { costs_under(name); }), HasSubstr("plain numbers")) << name;
+  }
+}
+
 TEST(Costs, TwoReadingsAreRefusedWithBoth) {
   EXPECT_THAT(
       error_of([] { costs_of({"2", "1,234"}); }),

@@ -15,7 +15,8 @@ namespace tway {
 /// Settles a spelling that has two readings: "1,234" or "1.234", and "1:30".
 enum class CostSpelling { kUnstated, kDecimalPoint, kDecimalComma, kMinutesSeconds, kHoursMinutes };
 
-/// The amounts here are of the column's kind: all numbers, or all durations.
+/// The amounts here are of the column's kind: all numbers, or all durations. Beside numbers, a
+/// duration is converted if the column's name ends in a unit of time.
 struct CostOptions {
   std::optional<std::string> budget{};
   CostSpelling spelling = CostSpelling::kUnstated;

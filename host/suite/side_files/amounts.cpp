@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/counting.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 
 namespace tway::suite {
@@ -124,6 +125,13 @@ Readings read_amount(std::string_view text) {
   const Readings number{read_decimal(text, false), read_decimal(text, true)};
   if (number.first || number.second || text.empty()) return number;
   return {read_with_units(text, false), read_with_units(text, true), true};
+}
+
+Amount in_unit_of(std::string_view column_name, std::uint64_t duration) {
+  const std::vector<std::string> words = text::words_of(column_name);
+  const Amount unit = words.empty() ? std::nullopt : milliseconds_in(words.back());
+  if (!unit || *unit > milliseconds_in("h")) return std::nullopt;
+  return *unit == 1 ? capped(base::saturating_multiply(duration, 1000)) : duration / (*unit / 1000);
 }
 
 std::optional<double> read_number(std::string_view text) {

@@ -28,6 +28,10 @@ struct Readings {
 /// millionth, but never to 0.
 Readings read_amount(std::string_view text);
 
+/// A duration as a number in the unit that ends a column's name, such as "Minutes" or "time_ms".
+/// Nothing if there is none, or if it is days, which may be working days.
+std::optional<std::uint64_t> in_unit_of(std::string_view column_name, std::uint64_t duration);
+
 /// A number that a person typed, to six places. Where both readings are possible, the mark is a
 /// point.
 std::optional<double> read_number(std::string_view text);

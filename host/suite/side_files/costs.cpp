@@ -25,6 +25,13 @@ struct Convention {
   std::optional<bool> hours_minutes{};
 };
 
+/// What the amounts of one job are counted in.
+struct CostUnit {
+  std::string column_name{};
+  /// Open while all amounts are 0.
+  std::optional<bool> durations{};
+};
+
 Convention stated_convention(CostSpelling spelling) {
   switch (spelling) {
     case CostSpelling::kDecimalPoint:
@@ -88,7 +95,8 @@ std::uint64_t amount_of(const Readings& readings, const Convention& convention) 
 /// The column's decimal mark is no guide here: people type options otherwise than their
 /// spreadsheet writes cells.
 std::uint64_t read_typed_amount(std::string_view noun, const std::string& typed,
-                                CostSpelling spelling, std::optional<bool>& durations) {
+                                CostSpelling spelling, CostUnit& unit) {
+  std::optional<bool>& durations = unit.durations;
   const Convention convention = stated_convention(spelling);
   const Readings readings = suite::read_amount(typed);
   if (text::trim(typed).empty()) throw InputError(fmt::format("the {} is empty", noun));
@@ -96,6 +104,9 @@ std::uint64_t read_typed_amount(std::string_view noun, const std::string& typed,
     throw InputError(fmt::format("the {} {} {}", noun, text::quote(typed), *fault));
   }
   const std::uint64_t amount = amount_of(readings, convention);
+  if (readings.is_duration && durations == false) {
+    if (const auto number = suite::in_unit_of(unit.column_name, amount)) return *number;
+  }
   if (amount > 0 && durations == !readings.is_duration) {
     throw InputError(
         *durations
@@ -174,22 +185,21 @@ std::uint64_t median_cost(std::vector<std::uint64_t> costs, const Table& table) 
 }
 
 void fill_missing_costs(std::vector<std::uint64_t>& rows, const Table& table,
-                        const CostOptions& options, std::optional<bool>& durations,
-                        const Context& context) {
+                        const CostOptions& options, CostUnit& unit, const Context& context) {
   const std::string& typed = options.default_cost.value_or("median");
   const bool is_median = text::same_name(typed, "median");
   const auto missing = std::ranges::count(rows, kNoCost);
   if (is_median && missing == 0) return;
   const std::uint64_t amount =
       is_median ? median_cost(rows, table)
-                : read_typed_amount("default cost", typed, options.spelling, durations);
+                : read_typed_amount("default cost", typed, options.spelling, unit);
   if (missing == 0) return;
   const std::size_t line = table.line(std::ranges::find(rows, kNoCost) - rows.begin());
   std::ranges::replace(rows, kNoCost, amount);
-  const Costs unit{.scale = kAmountScale, .durations = durations.value_or(false)};
+  const Costs shown{.scale = kAmountScale, .durations = unit.durations.value_or(false)};
   context.note(fmt::format("{}:{}: {} without a cost, from this one on, counted as {}",
                            table.source(), line, text::count_of(missing, "row"),
-                           format_cost(unit, amount)));
+                           format_cost(shown, amount)));
 }
 
 }  // namespace
@@ -197,19 +207,20 @@ void fill_missing_costs(std::vector<std::uint64_t>& rows, const Table& table,
 Costs read_costs(const Table& table, std::optional<Column> column, const CostOptions& options,
                  const Context& context) {
   Costs costs;
-  std::optional<bool> durations;
+  CostUnit unit;
   if (column) {
-    costs.rows = read_cost_column(table, *column, options, durations);
+    costs.rows = read_cost_column(table, *column, options, unit.durations);
+    unit.column_name = table.names()[*column];
   } else {
     costs.rows.assign(table.size(), kAmountScale);
-    durations = false;
+    unit.durations = false;
   }
-  if (options.default_cost) fill_missing_costs(costs.rows, table, options, durations, context);
+  if (options.default_cost) fill_missing_costs(costs.rows, table, options, unit, context);
   for (const std::string& typed : options.switch_costs) {
     costs.switch_costs.push_back(
-        read_typed_amount("switching cost", typed, options.spelling, durations));
+        read_typed_amount("switching cost", typed, options.spelling, unit));
   }
-  costs.durations = durations.value_or(false);
+  costs.durations = unit.durations.value_or(false);
 
   // The coarsest decimal unit keeps the products of costs and scores small.
   std::uint64_t step = kAmountScale;
@@ -222,7 +233,7 @@ Costs read_costs(const Table& table, std::optional<Column> column, const CostOpt
   for (std::uint64_t& cost : costs.switch_costs) cost /= step;
   costs.scale = kAmountScale / step;
   if (options.budget) {
-    costs.budget = read_typed_amount("budget", *options.budget, options.spelling, durations) / step;
+    costs.budget = read_typed_amount("budget", *options.budget, options.spelling, unit) / step;
   }
   return costs;
 }
