@@ -43,6 +43,8 @@ if(TWAY_ASSERTIONS)
   add_compile_definitions(TWAY_ASSERTIONS _GLIBCXX_ASSERTIONS)
 endif()
 
+include(cmake/cuda.cmake)
+
 add_library(tway STATIC)
 add_library(tway::tway ALIAS tway)
 set_target_properties(tway PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_MODE GROUP)
@@ -105,7 +107,6 @@ function(tway_add_subfolders)
 endfunction()
 
 include(cmake/libraries.cmake)
-include(cmake/cuda.cmake)
 include(cmake/layers.cmake)
 add_subdirectory(host)
 add_subdirectory(cpu_fallback)
