@@ -153,7 +153,7 @@ double lookup_cycles(const Grid& grid, const Agreement& agreement, double candid
   constexpr double kCyclesToTabulateASet = 0.25;
   // Above 32 places, a candidate's no longer fit half a word.
   const double per_candidate =
-      (grid.free_count > 32 ? 1.3 : 1) * (0.8 + 4.5 * agreement.affected + 0.8 * agreement.lookups);
+      (grid.free_count > 32 ? 1.3 : 1) * (0.8 + 7 * agreement.affected + 0.8 * agreement.lookups);
   return kCyclesToBegin + kCyclesToTabulateASet * static_cast<double>(grid.sets) +
          candidates * per_candidate;
 }

@@ -48,6 +48,8 @@ FreshTable::FreshTable(const Grid& grid, const Rows& rows, std::span<const RowIn
     : grid_(grid), agreement_(sample_agreement(grid, rows, candidates)) {
   view_.choose = grid.choose;
   view_.free_count = grid.free_count;
+  view_.has_paired_lines = grid.tail_size == 2 && grid.choose > 2 &&
+                           grid.free_count - (grid.choose - 2) <= kMaxPairedPlaces;
   // bits[p]: the room for the sets of `lower` places below p.
   std::vector<std::uint64_t> bits(grid.free_count + 1);
   std::iota(bits.begin(), bits.end(), 0);
@@ -61,8 +63,8 @@ FreshTable::FreshTable(const Grid& grid, const Rows& rows, std::span<const RowIn
       if (lower == 1) view_.shifts[place] = bits[place] % 8;
     }
   }
-  // A lookup reads a word from any byte on.
-  word_count_ = bits.back() / 64 + 2;
+  // A lookup reads up to a line from any byte on.
+  word_count_ = bits.back() / 64 + kLineWords + 1;
 }
 
 const TableView& FreshTable::view() {

@@ -68,8 +68,6 @@ const std::vector<Kernels>& usable_kernels() {
       return found;
     }
     found.push_back(avx512vbmi2::kKernels);
-    // The microcode against Downfall makes gathers slow on many of Intel's processors.
-    if (__builtin_cpu_is("intel")) found.back().look_up = avx512::kKernels.look_up;
 #elif defined(__aarch64__)
     found.push_back(neon::kKernels);
 #endif

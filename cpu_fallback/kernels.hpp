@@ -77,10 +77,12 @@ struct FreshList {
 struct TableView {
   /// steps[n][p]: what place p adds to a set's position if n of the set's places are lower. The
   /// sum is in bytes, and the set's bit lies shifts[second lowest place] + its lowest place on.
-  alignas(kLineBytes) std::uint32_t steps[kMaxLookupChoose][64];
+  std::uint32_t steps[kMaxLookupChoose][64];
   std::uint32_t shifts[64];
   std::uint32_t choose;
   std::uint32_t free_count;
+  /// The sets that differ only in their lowest two places lie side by side, within 512 bits.
+  bool has_paired_lines;
   std::uint64_t* words;
   /// By head: the first word of its sets.
   const std::uint32_t* head_words;
@@ -113,9 +115,6 @@ struct Counting {
   /// Room for as many numbers as the list has for entries.
   std::uint16_t* head_offsets;
 };
-
-/// The losses of up to this many candidates are counted together.
-inline constexpr std::size_t kLossBatch = 64;
 
 /// Some lines of candidates to update from a table.
 struct Lookups {

@@ -24,6 +24,8 @@ inline constexpr std::uint32_t kMaxStripLines = 128;
 /// A lookup reads a word that starts up to 7 bits early, and holds the places below the highest.
 inline constexpr std::uint32_t kMaxLookupPlaces = 58;
 inline constexpr std::uint32_t kMaxLookupChoose = 6;
+/// The pairs of this many places fit a line.
+inline constexpr std::uint32_t kMaxPairedPlaces = 32;
 
 using Place = std::uint16_t;
 inline constexpr Place kNoLead = 0xFFFF;

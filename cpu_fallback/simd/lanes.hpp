@@ -15,8 +15,7 @@
 #define TWAY_FORCE_INLINE [[gnu::always_inline]]
 #endif
 
-/// 512 bits in registers, and the few operations that xsimd lacks. All that differs between
-/// instruction sets is in this file.
+/// 512 bits in registers, and the few operations that xsimd lacks.
 namespace tway::cpu::TWAY_ISA {
 
 #ifdef TWAY_ISA_SCALAR

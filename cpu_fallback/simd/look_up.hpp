@@ -1,19 +1,14 @@
 #pragma once
 
 #include "cpu_fallback/simd/lanes.hpp"
-
-#ifdef TWAY_ISA_AVX512VBMI2
-#include "cpu_fallback/simd/losses_gathered.hpp"
-#else
-#include "cpu_fallback/simd/losses_unrolled.hpp"
-#endif
+#include "cpu_fallback/simd/losses.hpp"
 
 /// The update by lookups. A candidate loses the new sets among the places where it agrees with the
-/// pick. One read of the table counts all those that differ only in their lowest place.
+/// pick.
 ///
 /// Candidates with equally many places make the same reads, so they are sorted by that number, from
-/// the most down. `count_losses` takes their places as words in that order, followed by
-/// kLossBatch zeros, and replaces each word by the candidate's loss.
+/// the most down. `count_losses` takes their places as words in that order, followed by a
+/// zero, and replaces each word by the candidate's loss.
 namespace tway::cpu::TWAY_ISA {
 
 /// The candidates of a few lines, and where they agree with the pick.
@@ -124,11 +119,11 @@ class Agreeing {
 };
 
 inline std::uint64_t look_up(const TableView& table, const Lookups& job) {
-  constexpr std::size_t kAtOnce = 4 * kLossBatch;
+  constexpr std::size_t kAtOnce = 256;
   const std::uint64_t weight = job.weight;
   Agreeing agreeing(table.free_count);
   std::uint32_t list[Agreeing::kLines * kLineBits + FreshList::kSlack];
-  alignas(kLineBytes) std::uint64_t words[kAtOnce + kLossBatch];
+  std::uint64_t words[kAtOnce + 1];
   std::uint64_t total = 0;
   for (std::size_t line = job.first_line; line < job.end_line; line += Agreeing::kLines) {
     std::uint64_t* const scores = job.scores + line * kLineBits;
@@ -139,7 +134,7 @@ inline std::uint64_t look_up(const TableView& table, const Lookups& job) {
     for (const std::uint32_t* next = list; next != end;) {
       const std::size_t size = lesser<std::size_t>(kAtOnce, end - next);
       agreeing.read(next, size, scores, words);
-      for (std::size_t at = 0; at < kLossBatch; ++at) words[size + at] = 0;
+      words[size] = 0;
       count_losses(table, words);
 #pragma GCC unroll 2
       for (std::size_t at = 0; at < size; ++at) {

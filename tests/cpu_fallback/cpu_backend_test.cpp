@@ -116,7 +116,8 @@ TEST(CpuBackend, UpdatesAgreeWithRescoringOnLargerJobs) {
 }
 
 /// Rows that copy most of the one before agree more widely than any unrolled code, and above 32
-/// columns their places fill both halves of a word.
+/// columns their places fill both halves of a word. At strength 3, 33 are the most for paired
+/// lines.
 TEST(CpuBackend, LookupsAgreeWithAddersAtAnyWidthAndAgreement) {
   const Context context{.threads = 2};
   const auto adders = cpu::make_backend(cpu::usable_kernels().back(), context,
@@ -126,8 +127,13 @@ TEST(CpuBackend, LookupsAgreeWithAddersAtAnyWidthAndAgreement) {
     std::size_t rows;
     int strength;
   };
-  for (const Shape shape :
-       {Shape{7, 8300, 3}, {13, 60, 6}, {16, 60, 5}, {32, 50, 4}, {33, 50, 3}, {58, 40, 3}}) {
+  for (const Shape shape : {Shape{7, 8300, 3},
+                            {13, 60, 6},
+                            {16, 60, 5},
+                            {32, 50, 4},
+                            {33, 50, 3},
+                            {34, 50, 3},
+                            {58, 40, 3}}) {
     Random random(shape.columns);
     std::vector<std::uint32_t> value_counts(shape.columns);
     for (std::uint32_t& count : value_counts) count = 2 + random.below(3);
@@ -141,16 +147,17 @@ TEST(CpuBackend, LookupsAgreeWithAddersAtAnyWidthAndAgreement) {
     job.phase.limit = 30;
     const engine::PhaseResult expected = run_job(*adders, job);
     for (const cpu::Kernels& kernels : cpu::usable_kernels()) {
-      const int tail_size = 1 + static_cast<int>(random.below(2));
-      const cpu::Tuning tuning{.tail_size = tail_size,
-                               .scan = true,
-                               .lazy = false,
-                               .pools = false,
-                               .all_threads = true,
-                               .lists = false,
-                               .lookups = true};
-      EXPECT_TRUE(run_job(*cpu::make_backend(kernels, context, tuning), job) == expected)
-          << kernels.name << ", " << shape.columns << " columns, tails of " << tail_size;
+      for (const int tail_size : {1, 2}) {
+        const cpu::Tuning tuning{.tail_size = tail_size,
+                                 .scan = true,
+                                 .lazy = false,
+                                 .pools = false,
+                                 .all_threads = true,
+                                 .lists = false,
+                                 .lookups = true};
+        EXPECT_TRUE(run_job(*cpu::make_backend(kernels, context, tuning), job) == expected)
+            << kernels.name << ", " << shape.columns << " columns, tails of " << tail_size;
+      }
     }
   }
 }
