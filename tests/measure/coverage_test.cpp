@@ -141,6 +141,34 @@ TEST(Coverage, ByParameterEqualsBruteForce) {
   }
 }
 
+/// The job is just large enough for two threads and two batches of sets.
+TEST(Coverage, ThreadsFindTheSameGapsInTheSameOrder) {
+  Random random(1);
+  std::vector<Cells> rows(2400, Cells(18));
+  for (Cells& row : rows) {
+    for (int& cell : row) cell = static_cast<int>(random.below(3));
+  }
+  const Suite suite = make_suite(rows);
+  const measure::ScoredSuite scored(suite, nullptr, {});
+  const engine::Layer layer = scored.layers(5).back();
+  const std::vector<RowIndex> order = measure::original_order(rows.size());
+  const auto find_on = [&](int threads) {
+    const Context context = api::with_backends({.threads = threads});
+    std::vector<std::pair<std::vector<Column>, std::vector<Value>>> gaps;
+    const auto list = [&](std::span<const Column> columns, std::span<const Value> values) {
+      gaps.push_back({{columns.begin(), columns.end()}, {values.begin(), values.end()}});
+      return true;
+    };
+    measure::for_each_gap(scored, layer, order, list, context);
+    return std::pair(gaps, measure::coverage_by_parameter(scored, layer, order, context));
+  };
+  const auto on_two = find_on(2);
+  const Share required = measure_coverage(suite, {.strength = 5}).required;
+  EXPECT_GT(on_two.first.size(), 0U);
+  EXPECT_EQ(on_two.first.size(), required.total - required.covered);
+  EXPECT_EQ(on_two, find_on(1));
+}
+
 TEST(Coverage, OfRowsInAModelsCodesEqualsBruteForce) {
   for (std::uint64_t seed = 500; seed < 560; ++seed) {
     Case test(seed);
